@@ -16,7 +16,6 @@ import errno
 import filecmp
 import gc
 import io
-import json
 import logging
 import math
 import os
@@ -967,28 +966,29 @@ def encode_digit_run(word: str) -> str:
 
 MAX_FILE_SIZE = 100 * 10**6
 DELIMITERS = ",;\t"
-UTF16_BOMS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+ENCODINGS_BY_BOM = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose BOM is a prefix of this one.
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
 
 def read_lines(path: Path, encoding: str | None) -> list[str]:
-    """Return the lines of path, decoded by encoding, or if that is None as UTF-8 or UTF-16."""
+    """Return the lines of path, decoded as its BOM declares, or else by encoding or as UTF-8."""
     with path.open("rb") as file:
         data = file.read(MAX_FILE_SIZE + 1)
     if len(data) > MAX_FILE_SIZE:
         raise UserError(f"{path} exceeds the size limit of {MAX_FILE_SIZE // 10**6} MB")
-    binary_error = UserError(f"{path} is binary or corrupt; expected a text file, such as CSV")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    if encoding is None or data[:2] in UTF16_BOMS:
-        encoding = json.detect_encoding(data)
+    binary_error = UserError(f"{path} is binary or corrupt, or needs --encoding, as for utf-16-le")
+    encoding = ENCODINGS_BY_BOM.get(find_bom(data), "utf-8" if encoding is None else encoding)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         if b"\0" in data:
             raise binary_error from None
-        line_number = len(split_lines(data[: error.start + 1].decode("latin-1")))
-        problem = f"byte {data[error.start]:#x} is not valid {encoding}"
-        advice = "name the file's encoding, as in --encoding cp1252 or --encoding latin-1"
-        raise UserError(f"{path}, line {line_number}: {problem}; {advice}") from None
+        raise UserError(f"{path}, {describe_invalid_byte(data, error.start, encoding)}") from None
     except LookupError, UnicodeError:
         expected = "the name of a text encoding, such as cp1252"
         raise UserError(f"encoding (--encoding) must be {expected}; got {encoding!r}") from None
@@ -996,6 +996,21 @@ def read_lines(path: Path, encoding: str | None) -> list[str]:
         raise binary_error
     # Concatenated files contain a BOM (U+FEFF) at each boundary.
     return split_lines(text.replace("\ufeff", ""))
+
+
+def find_bom(data: bytes) -> bytes:
+    """Return the BOM at the start of data, or b'' if there is none."""
+    return next(filter(data.startswith, ENCODINGS_BY_BOM), b"")
+
+
+def describe_invalid_byte(data: bytes, offset: int, encoding: str) -> str:
+    """Return the line and value of data[offset], which encoding cannot decode, and the remedy."""
+    line_number = len(split_lines(data[: offset + 1].decode("latin-1")))
+    problem = f"line {line_number}: byte {data[offset]:#x} is not valid {encoding}"
+    if find_bom(data):
+        return f"{problem}, which the file's BOM declares; save the file in one encoding"
+    example = "utf-8" if codecs.lookup(encoding).name == "cp1252" else "cp1252"
+    return f"{problem}; name the file's encoding, as in --encoding {example} or --encoding latin-1"
 
 
 def split_lines(text: str) -> list[str]:
@@ -1061,7 +1076,7 @@ def read_inputs(
         corpus: The path of a file with one message per line and one token per field.
         labels: The path of a file with one label per line.
         as_is: Whether to skip the heuristic checks for malformed files.
-        encoding: The encoding of both files; by default UTF-8, or UTF-16 with a BOM.
+        encoding: The encoding of each file that has no BOM; by default UTF-8.
 
     Returns:
         A list of tokens for each message, and an array of their labels: 0 (ham) or 1 (spam).
@@ -1464,7 +1479,7 @@ def read_messages(
         path: The path of a file delimited by commas, semicolons or tabs. A header is optional.
         label_column: The name or 1-based number of the labels' column; by default, detected.
         text_column: The same for the text's column.
-        encoding: The file's encoding; by default UTF-8, or UTF-16 with a BOM.
+        encoding: The file's encoding if it has no BOM; by default UTF-8.
         as_is: Whether to accept a header or a quoted line that resembles a record.
 
     Returns:
@@ -1868,7 +1883,7 @@ MAX_LINE_LENGTH = 10**6
 
 
 def read_standard_input() -> Iterator[str]:
-    """Yield each line of standard input as it arrives, decoded as UTF-8 or UTF-16."""
+    """Yield each line of standard input as it arrives, decoded by its BOM or as UTF-8."""
     with open(0, "rb", closefd=False) as stream:
         text = io.TextIOWrapper(stream, consume_bom(stream), "replace")
         while line := text.readline(MAX_LINE_LENGTH + 1):
@@ -1879,14 +1894,12 @@ def read_standard_input() -> Iterator[str]:
 
 
 def consume_bom(stream: io.BufferedReader) -> str:
-    """Read a UTF-16 BOM from stream, byte by byte as a pipe may deliver it. Return the encoding."""
-    first_byte = stream.peek(1)[:1]
-    if first_byte in (b"\xff", b"\xfe"):
-        stream.read(1)  # No text is lost if this is no BOM: the byte is invalid in UTF-8.
-        if encoding := UTF16_BOMS.get(first_byte + stream.peek(1)[:1]):
-            stream.read(1)
-            return encoding
-    return "utf-8-sig"
+    """Read the BOM from stream, if it has one, and return the encoding: by default UTF-8."""
+    # A pipe may deliver this byte alone. It is invalid in UTF-8, so reading it loses no text.
+    first_byte = stream.read(1) if stream.peek() in (b"\xff", b"\xfe") else b""
+    bom = find_bom(first_byte + stream.peek())
+    stream.read(len(bom.removeprefix(first_byte)))
+    return ENCODINGS_BY_BOM.get(bom, "utf-8")
 
 
 # ---- Figures -------------------------------------------------------------------------------------
@@ -2359,7 +2372,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_option("--messages", "FILE", "labels and raw text, instead of the two files", type=Path)
     add_option("--label-column", "COLUMN", "name or 1-based number of --messages' label column")
     add_option("--text-column", "COLUMN", "name or 1-based number of --messages' text column")
-    add_option("--encoding", "NAME", "encoding of the input files (default: UTF-8 or UTF-16)")
+    add_option("--encoding", "NAME", "encoding of input files without a BOM (default: UTF-8)")
     add_flag("--as-is", "skip the heuristic checks for malformed input")
     add_option("--out", "DIR", "output directory (default: .)", type=Path, default=".")
     add_flag("--shuffle", "shuffle the rows, with a fixed seed, before the split")

@@ -12,7 +12,7 @@ import pytest
 from helpers.processes import SCRIPT_COMMAND, posix_only, run_script
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_standard_input_gives_one_prediction_per_line(
     encoding, newline, working_directory, run_cli

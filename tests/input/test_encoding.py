@@ -1,4 +1,4 @@
-"""`--encoding`: input files are decoded strictly, as UTF-8 or UTF-16 unless it is given."""
+"""`--encoding`: input files are decoded strictly, by their BOM, else by it, else as UTF-8."""
 
 import codecs
 import re
@@ -45,16 +45,50 @@ def test_legacy_corpus_needs_encoding(text, encoding, line_number, tmp_path):
     [
         f"CATÉGORIE\n{LABELS_TEXT}".encode("cp1252"),
         f"ÉTAT\n{LABELS_TEXT}".encode("cp1252"),
-        codecs.BOM_UTF8 + f"ÉTAT\n{LABELS_TEXT}".encode("cp1252"),
         LABELS_TEXT.encode("utf-8-sig"),
         LABELS_TEXT.encode("utf-16"),
     ],
-    ids=["header", "accented first letter", "BOM and header", "UTF-8 BOM", "UTF-16 BOM"],
+    ids=["header", "accented first letter", "UTF-8 BOM", "UTF-16 BOM"],
 )
 def test_encoding_applies_to_both_files_and_allows_bom(labels, tmp_path):
     paths = write_inputs(tmp_path, CORPUS_TEXT.encode("cp1252"), labels)
     messages, y = main.read_inputs(*paths, encoding="cp1252")
     assert (messages, y.tolist()) == (ROWS, LABELS)
+
+
+@pytest.mark.parametrize("option", [None, "cp1252", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_bom_overrides_encoding(encoding, option, working_directory):
+    contents = (f"\ufeff{text}".encode(encoding) for text in (CORPUS_TEXT, LABELS_TEXT))
+    assert main.read_inputs(*write_inputs(working_directory, *contents), encoding=option)[0] == ROWS
+    path = write_messages(["\ufeffham,café", "spam,£5"], encoding)
+    assert main.read_messages(path, encoding=option)[0] == [["café"], ["5"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+def test_wide_encoding_without_bom_needs_encoding(encoding, working_directory):
+    path = write_messages(["ham,hi", "spam,win"], encoding)
+    with pytest.raises(ValueError, match="needs --encoding"):
+        main.read_messages(path)
+    assert main.read_messages(path, encoding=encoding)[0] == [["hi"], ["win"]]
+
+
+@pytest.mark.parametrize(
+    ("bom", "encoding", "expected"),
+    [
+        (b"", None, ["cp1252", "latin-1"]),
+        (b"", "ascii", ["cp1252", "latin-1"]),
+        (b"", "cp1252", ["utf-8", "latin-1"]),
+        (b"", "Windows-1252", ["utf-8", "latin-1"]),
+        (codecs.BOM_UTF8, "latin-1", []),
+    ],
+)
+def test_decoding_error_recommends_only_other_encodings(bom, encoding, expected, tmp_path):
+    paths = write_inputs(tmp_path, bom + b"hi\n\x81\n")
+    with pytest.raises(ValueError, match="line 2: byte 0x81") as error:
+        main.read_inputs(*paths, encoding=encoding)
+    assert re.findall(r"--encoding (\S+)", str(error.value)) == expected
+    assert ("BOM declares" in str(error.value)) == bool(bom)
 
 
 @pytest.mark.parametrize("encoding", ["no-such-codec", "hex", "", "undefined"])
