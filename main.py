@@ -32,7 +32,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import chain, filterfalse, pairwise, takewhile
+from itertools import chain, filterfalse, islice, pairwise, takewhile, zip_longest
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,7 +47,7 @@ lazy from matplotlib.figure import Figure
 lazy from matplotlib.font_manager import FontProperties, findfont, get_font
 lazy from numpy.typing import NDArray
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 __all__ = [
     "SpamFilter",
     "label_value",
@@ -1022,6 +1022,18 @@ def split_lines(text: str) -> list[str]:
     return [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
 
 
+def parse_csv(lines: list[str], delimiter: str, **dialect: Any) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row's first line number and its fields, or raise csv.Error(line_number)."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
+    line_number = 1
+    try:
+        for fields in reader:
+            yield line_number, fields
+            line_number = reader.line_num + 1
+    except csv.Error:
+        raise csv.Error(line_number) from None
+
+
 LABEL_VALUES = {"ham": 0, "spam": 1, "false": 0, "true": 1, "0": 0, "1": 1, "0.0": 0, "1.0": 1}
 EXPECTED_LABEL = "expected a label (0, 1, ham, spam, False or True)"
 
@@ -1050,11 +1062,15 @@ def is_label(token: str) -> bool:
 MISSING_VALUES = "", "na", "n/a", "nan", "null", "none"
 
 
+def is_missing(token: str) -> bool:
+    """Return whether token is empty, or a spelling of a missing value."""
+    return token.removeprefix("#") in MISSING_VALUES  # A spreadsheet writes #N/A.
+
+
 def is_number_or_missing(token: str) -> bool:
     """Return whether token is a number or a missing value. ham and spam are neither."""
-    is_missing = token.removeprefix("#") in MISSING_VALUES  # A spreadsheet writes #N/A.
     is_numeric = not isinstance(label_value(token), str)
-    return is_missing or (is_numeric and token not in CLASS_NAMES)
+    return is_missing(token) or (is_numeric and token not in CLASS_NAMES)
 
 
 def is_same_file(first: Path, second: Path) -> bool:
@@ -1098,7 +1114,7 @@ def parse_rows(lines: list[str], path: Path) -> tuple[list[list[str]], Collectio
     tokens_by_field = Memo(normalize_field, max_size=sys.maxsize)
     rows = []
     try:
-        for fields in split_fields(lines):
+        for _, fields in split_fields(lines):
             tokens = map(tokens_by_field.__getitem__, fields)
             rows.append(list(filter(None, tokens)))
     except csv.Error:
@@ -1109,10 +1125,10 @@ def parse_rows(lines: list[str], path: Path) -> tuple[list[list[str]], Collectio
     return rows, tokens_by_field.keys()
 
 
-def split_fields(lines: list[str]) -> Iterator[list[str]]:
-    """Return the fields of each line, split at the most frequent delimiter in lines."""
+def split_fields(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Return each line's number and fields, split at the most frequent delimiter in lines."""
     delimiter = max(DELIMITERS, key="".join(lines).count)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    return parse_csv(lines, delimiter)
 
 
 def normalize_field(field: str) -> str:
@@ -1244,7 +1260,7 @@ MAX_MEAN_WORD_LENGTH = 10  # Longer runs of characters end at punctuation, not a
 def has_split_words(lines: list[str]) -> bool:
     """Return whether most lines, with their one-character fields joined, are several words."""
     match_count = 0
-    for fields in split_fields(lines):
+    for _, fields in split_fields(lines):
         text = "".join(field or " " for field in fields)  # A space is read as an empty field.
         run_lengths = [len(run) for run in re.findall(f"[^ {DELIMITERS}]+", text)]
         token_lengths = [len(token) for token in tokenize(text)]
@@ -1472,6 +1488,7 @@ def read_messages(
     text_column: ColumnKey = None,
     encoding: str | None = None,
     as_is: bool = False,
+    spam_label: str | int | None = None,
 ) -> tuple[list[list[str]], IntArray]:
     """Read a table of labels and raw text, and tokenize each text.
 
@@ -1481,86 +1498,144 @@ def read_messages(
         text_column: The same for the text's column.
         encoding: The file's encoding if it has no BOM; by default UTF-8.
         as_is: Whether to accept a header or a quoted line that resembles a record.
+        spam_label: The label of the spam class, such as "yes". The one other label is ham.
 
     Returns:
         A list of tokens for each message, and an array of their labels: 0 (ham) or 1 (spam).
     """
-    dataset = read_messages_file(Path(path), label_column, text_column, encoding, as_is)
+    options = TableOptions(label_column, text_column, as_is, spam_label)
+    dataset = read_messages_file(Path(path), encoding, options)
     return dataset.messages, dataset.y
 
 
+class TableOptions(NamedTuple):
+    """The parameters of `read_messages` that describe the table."""
+
+    label_column: ColumnKey
+    text_column: ColumnKey
+    as_is: bool
+    spam_label: str | int | None
+
+
 class Dataset(NamedTuple):
-    """Messages, their labels, and the line of the input file at which each starts."""
+    """Messages, their labels, the line at which each starts, and a description of the input."""
 
     messages: list[list[str]]
     y: IntArray
     line_numbers: Sequence[int]
+    description: str
 
 
-def read_messages_file(
-    path: Path, label_column: ColumnKey, text_column: ColumnKey, encoding: str | None, as_is: bool
-) -> Dataset:
-    """Return the result of read_messages with the line numbers of the messages."""
+def read_messages_file(path: Path, encoding: str | None, options: TableOptions) -> Dataset:
+    """Return the dataset in the messages file at path."""
     lines = read_lines(path, encoding)
+    previous_limit = csv.field_size_limit(MAX_FILE_SIZE)
     try:
-        table = parse_table(lines, as_is)
-        layout = find_layout(table, label_column, text_column)
-        if not as_is:
-            validate_quoted_lines(table, layout)
-        return extract_dataset(table, layout)
-    except UserError as error:
+        if re.match(r"(?i)\s*<(!doctype|html)", next(filter(str.strip, lines), "")):
+            raise UserError("expected a table, got an HTML page; download the raw file instead")
+        delimiter = detect_delimiter(lines)
+        try:
+            return extract_dataset(path, parse_table(lines, delimiter, options), options)
+        except csv.Error:
+            if delimiter != "\t":
+                raise
+        # In many tab-delimited files, as in the original collection, quotes are ordinary text.
+        table = parse_table(lines, delimiter, options, quoting=csv.QUOTE_NONE)
+        return extract_dataset(path, table, options)
+    except (UserError, csv.Error) as error:
         raise UserError(f"{path}: {error}") from None
+    finally:
+        csv.field_size_limit(previous_limit)
 
 
-def extract_dataset(table: Table, layout: Layout) -> Dataset:
-    """Return the tokens and label of each record, or raise UserError at the first invalid one."""
-    labels = parse_label_column(table.get_column(layout.label_index))
-    messages: list[list[str]] = []
-    for (line_number, fields), label in zip(table.records, labels, strict=True):
-        if len(fields) < layout.min_field_count:
-            problem = f"expected {layout.min_field_count} fields, got {len(fields)}"
-            raise build_line_error(table.lines, line_number, problem)
-        if label is None:
-            problem = f"{EXPECTED_LABEL}, got {fields[layout.label_index]!r:.40}"
-            if table.column_names[0] is None and not messages:
-                problem += "; if this line is the header, add --as-is"
-            raise build_line_error(table.lines, line_number, problem)
-        text_fields = fields[layout.text_index : len(fields) - layout.trailing_count]
-        messages.append(tokenize(" ".join(text_fields)))
-    y = np.array(labels, np.int64)
+def extract_dataset(path: Path, table: Table, options: TableOptions) -> Dataset:
+    """Return each record's tokens and label. Surplus fields belong to the text."""
+    label_index, text_index = find_columns(table, options)
+    text_stop = find_text_stop(table, text_index, label_index)
+    trailing_count = len(table.names) - text_stop
+    min_length = text_index + 1 + trailing_count
+    label_offset = label_index if label_index < text_index else label_index - len(table.names)
+    for line_number, fields in table.rows.items():
+        if len(fields) < min_length:
+            problem = f"expected {min_length} fields, got {len(fields)}"
+            raise UserError(f"{describe_line(table.lines, line_number)}: {problem}")
+    if not options.as_is:
+        validate_quoted_lines(table, label_offset, min_length)
+    y = parse_label_column(table, label_offset, options.spam_label)
+    texts = [fields[text_index : len(fields) - trailing_count] for fields in table.rows.values()]
+    messages = [tokenize(" ".join(fields)) for fields in texts]
+    layout = describe_layout(table, label_index, text_index, max(map(len, texts)))
+    return Dataset(messages, y, list(table.rows), f"{path}, {layout}")
+
+
+def describe_layout(table: Table, label_index: int, text_index: int, text_width: int) -> str:
+    """Return the summary's description of the header, the label column and the text's columns."""
+    header = "no header" if table.names[0] is None else "a header"
+    label, text = (describe_columns(table, [index]) for index in (label_index, text_index))
+    continuation = f", continued up to field {text_index + text_width}" if text_width > 1 else ""
+    return f"with {header}, the label in column {label} and the text in column {text}{continuation}"
+
+
+def validate_quoted_lines(table: Table, label_index: int, min_length: int) -> None:
+    """Raise csv.Error if two lines of one record are complete records: quotes merged them."""
+    labels = {*CLASS_NAMES, *map(normalize_name, set(table.get_column(label_index)))}
+    delimiter = table.delimiter + " " * table.has_spaces()  # Otherwise [0, 1, 1] has a label.
+    for line_number, fields in table.rows.items():
+        if "\n" in (text := delimiter.join(fields)):
+            rows = [line.split(delimiter) for line in text.lower().split("\n")]
+            names = [row[label_index].rstrip() for row in rows if len(row) >= min_length]
+            if sum(name in labels for name in names) > 1:
+                problem = "a quoted text contains a record; fix an unmatched quote, or add --as-is"
+                raise csv.Error(f"{describe_line(table.lines, line_number)}: {problem}")
+
+
+def describe_line(lines: list[str], line_number: int) -> str:
+    """Return line_number and the start of that line."""
+    return f"line {line_number}, {lines[line_number - 1].rstrip('\n')[:60]!r}"
+
+
+HAM_COLUMN_NAME = re.compile(r"ham|legit|genuine|normal|no[nt]?[\W_]*spam")
+
+
+def parse_label_column(table: Table, index: int, spam_label: str | int | None) -> IntArray:
+    """Return the label of each record in column index, or raise UserError at an invalid one."""
+    fields = table.get_column(index)
+    names = {field: normalize_name(field) for field, _ in Counter(fields).most_common()}
+    labels = map_labels(list(names.values()), spam_label)
+    advice = "name the spam class with spam_label (--spam-label)"
+    for row_index, (line_number, field) in enumerate(zip(table.rows, fields, strict=True)):
+        if names[field] not in labels:
+            problem = f"{EXPECTED_LABEL}, got {field!r:.40}; for other labels, {advice}"
+            if spam_label is not None:
+                problem = f"expected {spam_label!r} (--spam-label) or one other, got {field!r:.40}"
+            if row_index == 0 and table.names[0] is None:
+                problem += "; if this line is the header, add --as-is or --label-column NAME"
+            raise UserError(f"{describe_line(table.lines, line_number)}: {problem}")
+    y = np.array([labels[names[field]] for field in fields], np.int64)
     if missing_class := find_missing_class(y):
         raise UserError(f"expected labels of both classes, got no {missing_class}")
-    return Dataset(messages, y, [record.line_number for record in table.records])
+    column_name = table.names[index] or ""
+    if spam_label is None and "spam" not in labels and HAM_COLUMN_NAME.search(column_name):
+        raise UserError(f"in the column {column_name!r:.40}, 1 may mean ham; {advice}")
+    return y
 
 
-def validate_quoted_lines(table: Table, layout: Layout) -> None:
-    """Raise UserError if a line inside quotes has a label: two stray quotes merged records."""
-    label_names = {*CLASS_NAMES, *map(normalize_name, set(table.get_column(layout.label_index)))}
-    # A record's own label is on its first line if it precedes the text, and otherwise on its last.
-    other_lines = slice(1, None) if layout.label_index >= 0 else slice(-1)
-    for line_number, fields in table.records:
-        for line in table.delimiter.join(fields).split("\n")[other_lines]:
-            line_fields = line.split(table.delimiter)
-            name = normalize_name(get_field(line_fields, layout.label_index))
-            if len(line_fields) >= layout.min_field_count and name and name in label_names:
-                problem = f"a quoted text contains the record {line!r:.40}; look for a stray quote"
-                raise build_line_error(table.lines, line_number, f"{problem}, or add --as-is")
-
-
-def build_line_error(lines: list[str], line_number: int, problem: str) -> UserError:
-    """Return the error for problem, with line_number and the content of that line."""
-    content = lines[line_number - 1].removesuffix("\n")
-    return UserError(f"line {line_number}, {content[:60]!r}: {problem}")
+def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]:
+    """Map each valid one of names to its class. Beside spam_label, the first other one is ham."""
+    labels = {name: int(label_value(name)) for name in filter(is_label, names)}
+    if spam_label is None and list(labels) != ["spam"]:
+        if len(labels) > 2 and "ham" not in labels:
+            labels.pop("spam", None)  # Among 0 and 1, it is a repeated header.
+        return labels
+    spam = SPAM if spam_label is None else label_value(normalize_name(str(spam_label)))
+    values = {name: label_value(name) for name in names if name == "none" or not is_missing(name)}
+    ham = next((value for value in values.values() if value != spam), None)
+    return {name: int(value == spam) for name, value in values.items() if value in (ham, spam)}
 
 
 # ---- The records and the header of a messages file -----------------------------------------------
 
-
-class Record(NamedTuple):
-    """The fields of one row, and the line at which it starts."""
-
-    line_number: int
-    fields: list[str]
+type Rows = dict[int, list[str]]  # Each row's fields, by the line at which it starts.
 
 
 class Table(NamedTuple):
@@ -1568,102 +1643,91 @@ class Table(NamedTuple):
 
     lines: list[str]
     delimiter: str
-    column_names: Sequence[str | None]
-    records: list[Record]
+    names: Sequence[str | None]
+    rows: Rows
 
     def get_column(self, index: int) -> list[str]:
         """Return each record's field at index, which counts from the end if it is negative."""
-        return [get_field(record.fields, index) for record in self.records]
+        return [fields[index] for fields in self.rows.values()]
+
+    def has_spaces(self) -> bool:
+        """Return whether every line of the records has a space after a delimiter, as prose does."""
+        lines = self.lines[min(self.rows) - 1 :]
+        return all(f"{self.delimiter} " in line for line in lines if self.delimiter in line)
 
 
-def get_field(fields: list[str], index: int) -> str:
-    """Return fields[index], or '' if index is out of range."""
-    return fields[index] if -len(fields) <= index < len(fields) else ""
+LEADING_ROW_COUNT = 1000  # The delimiter and the header are detected from so many rows.
+DELIMITER_DECLARATION = re.compile(r'"?sep=([,;\t])\W*', re.IGNORECASE)  # Excel's `sep=;` line.
 
 
-HTML_START = re.compile(r"\s*<(!doctype|html)", re.IGNORECASE)
-WIDTH_QUANTILE = 0.1  # Most records may have surplus fields, but few lack a field.
+def detect_delimiter(lines: list[str]) -> str:
+    """Return the declared delimiter, or the one that splits the largest fraction of the rows."""
+
+    def compute_split_fraction(delimiter: str) -> float:
+        field_counts = (sum(map(bool, fields)) for _, fields in parse_csv(lines, delimiter))
+        counts = list(islice(filter(None, field_counts), LEADING_ROW_COUNT))
+        return sum(count > 1 for count in counts) / max(1, len(counts))
+
+    if declaration := DELIMITER_DECLARATION.fullmatch(lines[0]):
+        return declaration[1]
+    return max("\t;,", key=compute_split_fraction)  # On a tie, the one that is rarest in text.
 
 
-def parse_table(lines: list[str], as_is: bool) -> Table:
+def parse_table(lines: list[str], delimiter: str, options: TableOptions, **dialect: Any) -> Table:
     """Return the table in lines, without its title rows, empty rows and trailing padding."""
-    if HTML_START.match(next(filter(str.strip, lines), "")):
-        raise UserError("expected a table, got an HTML page; download the raw file instead")
-    delimiter = detect_label_delimiter(lines)
-    header, records = split_header(parse_records(lines, delimiter), as_is)
-    if not records:
-        raise UserError("expected labeled messages, got no records")
-    column_names: Sequence[str | None]
-    if header:
-        column_names = strip_padding(header)
-    else:
-        widths = sorted(len(strip_padding(record.fields)) for record in records)
-        column_names = [None] * max(2, widths[int(WIDTH_QUANTILE * len(widths))])
-    # Under a header with no padding, a trailing empty field is the value of the last column.
-    if len(column_names) != len(header):
-        for _, fields in records:
-            fields[:] = strip_padding(fields, min_length=len(column_names))
-    return Table(lines, delimiter, column_names, records)
-
-
-def strip_padding(fields: list[str], min_length: int = 0) -> list[str]:
-    """Return fields without its trailing blank fields, but keep at least min_length."""
-    length = len(fields)
-    while length > min_length and not fields[length - 1].strip():
-        length -= 1
-    return fields[:length]
-
-
-def detect_label_delimiter(lines: list[str]) -> str:
-    """Return the delimiter that separates a label in the most lines, or else splits the most."""
-    sample = draw_sample(lines)
-    labeled_counts = {}
-    split_counts = {}
-    for delimiter in DELIMITERS:
-        rows = [line.split(delimiter) for line in sample if delimiter in line]
-        labeled_counts[delimiter] = sum(map(has_label_field, rows))
-        split_counts[delimiter] = len(rows)
-    *_, second, best = sorted(DELIMITERS, key=lambda key: (labeled_counts[key], split_counts[key]))
-    if labeled_counts[best] == labeled_counts[second] > 0:
-        raise UserError(f"expected one delimiter beside the labels, got {best!r} and {second!r}")
-    return best
-
-
-def has_label_field(fields: list[str]) -> bool:
-    """Return whether any of fields is a label."""
-    return any(is_label(normalize_name(field)) for field in fields)
-
-
-def normalize_name(field: str) -> str:
-    """Return the label or column name in field, in lowercase and without quotes or spaces."""
-    return normalize_text(field.strip().strip('"').strip())
-
-
-DELIMITER_DECLARATION = re.compile(r'"?sep=\W*', re.IGNORECASE)  # Excel's `sep=;` line.
-
-
-def parse_records(lines: list[str], delimiter: str) -> list[Record]:
-    """Return the non-empty records in lines. With tab as the delimiter, quotes are text."""
-    quoting: Any = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
     space_after_quote = re.compile(f'" +(?=[{delimiter}\n])')  # Strict mode would reject it.
-    trimmed_lines = (space_after_quote.sub('"', line) for line in lines)
-    reader = csv.reader(
-        trimmed_lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
-    )
-    records = []
-    line_number = 1
-    previous_limit = csv.field_size_limit(MAX_FILE_SIZE)
+    trimmed_lines = [space_after_quote.sub('"', line) if '" ' in line else line for line in lines]
+    trimmed_lines[0] = "" if DELIMITER_DECLARATION.fullmatch(lines[0]) else trimmed_lines[0]
     try:
-        for fields in reader:
-            if "".join(fields).strip():
-                records.append(Record(line_number, fields))
-            line_number = reader.line_num + 1
-    except csv.Error:
+        parsed = parse_csv(trimmed_lines, delimiter, strict=True, **dialect)
+        rows = {line_number: fields for line_number, fields in parsed if "".join(fields).strip()}
+    except csv.Error as error:
         problem = "malformed quoting; a quote must be closed at the end of its field"
-        raise build_line_error(lines, line_number, problem) from None
-    finally:
-        csv.field_size_limit(previous_limit)
-    return records[1:] if DELIMITER_DECLARATION.fullmatch(lines[0]) else records
+        raise csv.Error(f"{describe_line(lines, *error.args)}: {problem}") from None
+    header_line_number, header = find_header(rows, options)
+    rows = {number: fields for number, fields in rows.items() if number > header_line_number}
+    if not rows:
+        raise UserError("expected labeled messages, got no records")
+    if header and has_row_names(Table(lines, delimiter, header, rows)):
+        header = ["", *header]
+    column_count = measure_width(header) or count_columns(list(rows.values()), delimiter)
+    # Under a header with no padding, a trailing empty field is the value of the last column.
+    if column_count != len(header):
+        for fields in rows.values():
+            del fields[max(column_count, measure_width(fields)) :]
+    return Table(lines, delimiter, header[:column_count] or [None] * column_count, rows)
+
+
+def measure_width(fields: list[str]) -> int:
+    """Return the number of fields without the trailing blank ones."""
+    return next((n for n in range(len(fields), 0, -1) if fields[n - 1].strip()), 0)
+
+
+def has_row_names(table: Table) -> bool:
+    """Return whether each record starts with a row name that the header omits, as R writes it."""
+    if any(len(fields) != len(table.names) + 1 for fields in table.rows.values()):
+        return False
+    row_names = set(table.get_column(0))
+    is_quoted = table.lines[min(table.rows) - 1].startswith('"')
+    is_numbered = all(map(str.isdigit, row_names)) and not table.has_spaces()
+    is_padded = not any(table.get_column(-1))
+    return (is_quoted or is_numbered) and len(row_names) == len(table.rows) and not is_padded
+
+
+WIDTH_QUANTILE = 0.1  # Most records may have surplus fields, but few lack a field.
+MIN_UNSPLIT_FRACTION = 0.1  # Texts that were split at their commas keep a few quoted ones.
+
+
+def count_columns(rows: list[list[str]], delimiter: str) -> int:
+    """Return the number of columns without a header: those that are required, and any optional."""
+    widths = sorted(map(measure_width, rows))
+    required_count = max(2, widths[int(WIDTH_QUANTILE * len(widths))])
+    tails = [row[required_count:] for row in rows if any(row[required_count:])]
+    if not tails or len(set(map(len, rows))) > 1:
+        return required_count
+    unsplit_count = sum("," in text or delimiter in text for text in map("".join, rows))
+    is_split = unsplit_count < MIN_UNSPLIT_FRACTION * len(tails) and any(map(has_letters, tails))
+    return required_count if is_split else widths[-1]  # The tails of a split text are no columns.
 
 
 COMMON_COLUMN_NAME = re.compile(
@@ -1675,206 +1739,154 @@ COMMON_COLUMN_NAME = re.compile(
     re.VERBOSE,
 )
 PANDAS_UNNAMED = re.compile(r"unnamed: \d+")
+TEXT_NAMES = ["text", "message", "body", "content"]
+MIN_LABEL_FRACTION = 0.01  # A short text may repeat by chance, but in fewer rows than a label.
 
 
-def split_header(records: list[Record], as_is: bool) -> tuple[list[str], list[Record]]:
-    """Return the header's names and the records below it, or no names and all of records."""
-    if (index := find_header_candidate(records)) is None:
-        return [], records
-    names = [normalize_name(field) for field in records[index].fields]
-    names = ["" if PANDAS_UNNAMED.fullmatch(name) else name for name in names]
-    body = records[index + 1 :]
-    return (names, body) if is_header(list(filter(None, names)), body, as_is) else ([], records)
+def find_header(rows: Rows, options: TableOptions) -> tuple[int, list[str]]:
+    """Return the header's line number and names, or 0 and no names.
 
-
-def find_header_candidate(records: list[Record]) -> int | None:
-    """Return the index of the first record below the title rows, if there is one.
-
-    A title has one non-empty field, or it has no label and precedes a row of common column names.
+    Titles precede it. They have one field, or no label and a row of common names below them.
     """
-    first_index = None
-    for index, (_, fields) in enumerate(records):
-        names = list(filter(None, map(normalize_name, fields)))
-        if len(names) < 2:
-            continue
-        first_index = index if first_index is None else first_index
-        if has_label_field(names):
-            break
-        if any(map(COMMON_COLUMN_NAME.fullmatch, names)):
-            return index
-    return first_index
+    leading = {n: tuple(map(normalize_name, rows[n])) for n in islice(rows, LEADING_ROW_COUNT)}
+    counts = Counter(field for row in leading.values() for field in set(row) if field)
+    repeated = [name for name in counts if counts[name] > 1 + MIN_LABEL_FRACTION * len(leading)]
+    labels = {*filter(is_label, counts), *repeated} - {"label", *TEXT_NAMES}
+    if options.spam_label is not None:
+        labels.add(str(options.spam_label).lower())
+    candidates = [n for n, row in leading.items() if sum(map(bool, row)) > 1]
+    unlabeled = takewhile(lambda n: labels.isdisjoint(leading[n]), candidates)
+    number = next((n for n in unlabeled if has_common_name(leading[n])), min(candidates, default=0))
+    names = ["" if PANDAS_UNNAMED.fullmatch(name) else name for name in leading.get(number, [])]
+    body = [row for n, row in leading.items() if n > number]
+    has_header = is_header(tuple(filter(None, names)), body, labels, options)
+    return (number, names) if has_header else (0, [])
 
 
-def is_header(names: list[str], body: list[Record], as_is: bool) -> bool:
-    """Return whether names are those of the columns of body, and not the fields of a record."""
-    numbers = [str(number) for number in range(len(names) + 1)]
-    if names in (numbers[:-1], numbers[1:]):  # The columns are numbered, as by pandas.
+def has_common_name(fields: Row) -> bool:
+    """Return whether any of fields is a common column name."""
+    return any(map(COMMON_COLUMN_NAME.fullmatch, fields))
+
+
+MAX_NAMED_FRACTION = 1 / 3  # In more rows, common names are a column's values, as sms or msg_1.
+
+
+def is_header(names: Row, rows: list[Row], labels: set[str], options: TableOptions) -> bool:
+    """Return whether names are those of the columns of rows, and not the fields of a record."""
+    keys = [normalize_name(str(key or "")) for key in (options.label_column, options.text_column)]
+    numbers = tuple(map(str, range(len(names) + 1)))  # As pandas names columns.
+    if names in (numbers[:-1], numbers[1:]) or any(map(is_name, set(keys) & set(names))):
         return True
-    sample = draw_sample(body)
-    counts = Counter(normalize_name(field) for _, fields in sample for field in fields)
-    majority = len(sample) / 2
-
-    labels = set(filter(is_label, names))
-    if not counts["ham"]:  # Another name, such as `normal`, may stand for ham.
-        min_ham_count = max(0, majority - counts["spam"])
-        labels |= {name for name in names if counts[name] > min_ham_count}
-    # The label column itself may be named spam, or 0 by pandas.
-    numeric_labels = [name for name in counts if is_label(name) and name not in CLASS_NAMES]
-    if sum(counts[name] for name in numeric_labels) > majority:
-        labels -= set(CLASS_NAMES)
-    common_names = filter(COMMON_COLUMN_NAME.fullmatch, names)
-    if any(counts[name] <= majority for name in common_names):  # Not a constant, such as `sms`.
-        return labels <= {"spam", "0"}
-
+    row_labels = labels.intersection(names)
+    spam_label = str(options.spam_label).lower()
+    body_labels = {name for name in {*row for row in rows} if is_label(name) or name == spam_label}
+    if body_labels and body_labels.isdisjoint(CLASS_NAMES):
+        row_labels -= set(CLASS_NAMES)  # A column of other labels may be named after a class.
+    if has_common_name(names) and sum(map(has_common_name, rows)) <= MAX_NAMED_FRACTION * len(rows):
+        return row_labels <= {"spam", "0", spam_label}
     # A number, NA or a sentence marks a record whose label is invalid.
     has_value = any(is_number_or_missing(name) or is_sentence(name) for name in names)
-    return not labels and (as_is or not has_value)
+    return not row_labels and (options.as_is or not has_value)
+
+
+def normalize_name(field: str) -> str:
+    """Return the label or column name in field, in lowercase and without quotes or spaces."""
+    return normalize_text(field.strip().strip('"').strip())
 
 
 # ---- The label and text columns of a messages file -----------------------------------------------
 
 
-class Layout(NamedTuple):
-    """The indices of a record's label and text. Surplus fields belong to the text."""
-
-    label_index: int  # Negative if the label follows the text.
-    text_index: int
-    trailing_count: int  # The number of columns after the text.
-
-    @property
-    def min_field_count(self) -> int:
-        """The number of fields in a record whose text is one field."""
-        return self.text_index + 1 + self.trailing_count
-
-
-def find_layout(table: Table, label_column: ColumnKey, text_column: ColumnKey) -> Layout:
-    """Return the layout for label_column and text_column, and detect each that is None."""
-    label_candidates = find_label_candidates(table)
-    if text_column is not None and len(label_candidates) > 1:
-        text_index = select_column(table, "text", text_column, [])
-        label_candidates = [index for index in label_candidates if index != text_index]
-    label_index = select_column(table, "label", label_column, label_candidates)
-    text_candidates = find_text_candidates(table, {label_index, *label_candidates})
-    text_index = select_column(table, "text", text_column, text_candidates)
+def find_columns(table: Table, options: TableOptions) -> tuple[int, int]:
+    """Return the indices of the label column and the text column."""
+    last = len(table.names) - 1
+    rows = [row for row in table.rows.values() if len(row) == last + 1]  # No surplus shifts these.
+    rows = rows or [row[:last] + [*filter(None, row[last:])][-1:] for row in table.rows.values()]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    lettered = [index for index, column in enumerate(columns) if has_letters(column)]
+    text_indices = match_columns(table, "text", options.text_column, lettered)
+    candidates = find_label_candidates(table, columns, text_indices)
+    label_index = select_column(table, "label", options.label_column, candidates)
+    others = [index for index in lettered if index != label_index]
+    continuations = [j for i, j in pairwise(others) if j < find_text_stop(table, i, label_index)]
+    candidates = [index for index in others if index not in continuations]
+    text_index = select_column(table, "text", options.text_column, candidates)
     if text_index == label_index:
         raise UserError(f"the label and text columns must differ; got {text_index + 1} for both")
-    column_count = len(table.column_names)
-    text_stop = find_text_stop(table, text_index, {label_index})
-    if label_index > text_index:
-        label_index -= column_count
-    return Layout(label_index, text_index, column_count - text_stop)
-
-
-def find_text_stop(table: Table, text_index: int, label_indices: set[int]) -> int:
-    """Return the index after column text_index and the unnamed columns that continue its text."""
-    for index in range(text_index + 1, len(table.column_names)):
-        if table.column_names[index] != "" or index in label_indices:
-            return index
-    return len(table.column_names)
-
-
-NO_CANDIDATE_CAUSES = {
-    "label": (
-        "no column has labels (0, 1, ham, spam, False or True) beside a comma, semicolon or tab; "
-        "read a tokenized corpus with --corpus and --labels"
-    ),
-    "text": "no column other than the labels has letters",
-}
+    return label_index, text_index
 
 
 def select_column(table: Table, role: str, key: ColumnKey, candidates: list[int]) -> int:
-    """Return the index of the column that key names or, if key is None, the only candidate."""
-
-    def describe_columns(indices: Iterable[int]) -> str:
-        names = table.column_names
-        return ", ".join(f"{i + 1} ({names[i]:.40})" if names[i] else f"{i + 1}" for i in indices)
-
+    """Return the index of the only column that match_columns gives, or raise UserError."""
     parameter = f"{role}_column (--{role}-column)"
-    indices = range(len(table.column_names))
+    indices = match_columns(table, role, key, candidates)
+    if len(indices) == 1:
+        return indices[0]
+    columns = describe_columns(table, indices or range(len(table.names)))
+    if indices:
+        raise UserError(f"the {role} could be in any of the columns {columns}; set {parameter}")
     if key is not None:
-        name = normalize_name(str(key))
-        candidates = [i for i in indices if name == str(i + 1)]
-        candidates = candidates or [i for i in indices if name == table.column_names[i]]
-        if not candidates:
-            raise UserError(f"{parameter} must be one of {describe_columns(indices)}; got {key!r}")
-    if not candidates:
-        raise UserError(NO_CANDIDATE_CAUSES[role])
-    if len(candidates) > 1:
-        problem = f"the {role} could be in any of the columns {describe_columns(candidates)}"
-        raise UserError(f"{problem}; choose one with {parameter}")
-    return candidates[0]
+        raise UserError(f"{parameter} must be one of {columns}; got {key!r}")
+    problem = f"found no {role} column between commas, semicolons or tabs"
+    raise UserError(f"{problem}; set {parameter}, or read a tokenized corpus with --corpus")
 
 
-def find_label_candidates(table: Table) -> list[int]:
-    """Return the indices of the columns that mostly have labels, of both classes if any has."""
-    column_count = len(table.column_names)
-    widths = sorted(len(record.fields) for record in table.records)
-    median_width = widths[len(widths) // 2]  # Most records have no field beyond it.
-    # Surplus fields shift the columns that follow the text, so also count those from the end.
-    indices = range(min(column_count, median_width) - 1)
-    mostly_labeled = set()
-    candidates = set()
-    for index in *indices, *(-1 - index for index in indices):
-        fields = table.get_column(index)
-        labels = parse_label_column(fields)
-        if labels.count(None) <= len(labels) / 2:
-            mostly_labeled.add(index % column_count)
-            if HAM in labels and SPAM in labels and not is_count_column(fields):
-                candidates.add(index % column_count)
-    # With no candidate, extract_dataset reports what is invalid in the first likely column.
-    return sorted(candidates) or sorted(mostly_labeled)[:1]
+def match_columns(table: Table, role: str, key: ColumnKey, candidates: list[int]) -> list[int]:
+    """Return the columns that key names or, if it is None, the candidates that declare role."""
+    if key is None:
+        names = TEXT_NAMES if role == "text" else ["label"]
+        return [i for i in candidates if table.names[i] in names] or candidates
+    numbered = [i for i in range(len(table.names)) if str(key).strip() == str(i + 1)]
+    return numbered or [i for i, name in enumerate(table.names) if name == normalize_name(str(key))]
 
 
-MAX_LABEL_SPELLING_COUNT = 1000  # Bounds the time spent on a column of distinct texts.
+def describe_columns(table: Table, indices: Sequence[int], limit: int = 8) -> str:
+    """Return the numbers and names of the columns at indices, up to limit of them."""
+    texts = [f"{i + 1} ({table.names[i]:.40})" if table.names[i] else f"{i + 1}" for i in indices]
+    return ", ".join(texts[:limit]) + (f" and {len(texts) - limit:,} more" if texts[limit:] else "")
 
 
-def parse_label_column(fields: list[str]) -> list[int | None]:
-    """Return the label in each of fields, or None. Beside spam, one other name can mean ham."""
-    spellings = Counter(fields).most_common(MAX_LABEL_SPELLING_COUNT)
-    names = {field: normalize_name(field) for field, _ in spellings}
-    labels = {name: int(label_value(name)) for name in names.values() if is_label(name)}
-    if "spam" in labels and "ham" not in labels:
-        classes = {label for name, label in labels.items() if name != "spam"}
-        other_names = [name for name in names.values() if name != "spam" and is_name(name)]
-        if classes == {HAM, SPAM}:  # Among 0 and 1, spam is a misplaced header.
-            del labels["spam"]
-        elif other_names and not classes:  # The most frequent, so that a typo stays invalid.
-            labels[other_names[0]] = HAM
-    labels_by_field = {field: labels.get(name) for field, name in names.items()}
-    return list(map(labels_by_field.get, fields))
+def find_label_candidates(table: Table, columns: list[Row], text_indices: list[int]) -> list[int]:
+    """Return the columns named label, or else those with ham or spam, or else with few values."""
+    if "label" in table.names:
+        return [i for i, name in enumerate(table.names) if name == "label"]
+    nonempty = [i for i, column in enumerate(columns) if table.names[i] or any(column)]
+    indices = [i for i in nonempty if [i] != text_indices]
+    categories = {i: find_categories(columns[i], len(table.rows)) for i in indices}
+    class_indices = [i for i in indices if categories[i].intersection(CLASS_NAMES)]
+    candidates = class_indices or [i for i in indices if categories[i]]
+    return candidates or (indices if len(text_indices) == 1 else [])
 
 
-def is_count_column(fields: list[str]) -> bool:
-    """Return whether fields is an index, or has several integers other than 0 and 1."""
-    integers = {field.strip() for field in set(fields) if field.strip().isdigit()}
-    return is_index(fields) or len(integers - {"0", "1"}) > 1
+MAX_CATEGORY_COUNT = 20
 
 
-def find_text_candidates(table: Table, label_indices: set[int]) -> list[int]:
-    """Return the indices of the other columns with letters, but not of their continuations."""
-    column_count = len(table.column_names)
-    rows = [record.fields for record in table.records]
-    unshifted_rows = [fields for fields in rows if len(fields) == column_count] or rows
-    text_indices = set()
-    for fields in unshifted_rows:
-        for index, field in enumerate(fields[:column_count]):
-            if index not in text_indices and index not in label_indices and has_letters(field):
-                text_indices.add(index)
-    candidates = []
-    text_stop = 0
-    for index in sorted(text_indices):
-        if index >= text_stop:
-            candidates.append(index)
-            text_stop = find_text_stop(table, index, label_indices)
-    return candidates
+def find_categories(column: Sequence[str], row_count: int) -> set[str]:
+    """Return the values of column if they are few and repeated or mostly labels, and no counts."""
+    counts = Counter(column)
+    names = {field: normalize_name(field) for field, _ in counts.most_common(MAX_CATEGORY_COUNT)}
+    values = {label_value(name) for name in names.values() if not is_missing(name)}
+    is_distinct = len(set(names.values())) == row_count
+    has_range = len(values) > 2 and (is_distinct or len(values - {HAM, SPAM}) > 1)
+    is_count = has_range and all(map(is_number_or_missing, names.values()))
+    has_few_values = len(counts) <= MAX_CATEGORY_COUNT and not is_distinct
+    has_labels = sum(counts[field] for field in names if is_label(names[field])) >= len(column) / 2
+    return set(names.values()) if (has_few_values or has_labels) and not is_count else set()
 
 
 LETTER_OR_EMOJI = re.compile(rf"[^\W\d_]|{EMOJI.pattern}")
 
 
-def has_letters(field: str) -> bool:
-    """Return whether field has a letter or an emoji, other than as in 1e-05 or NA."""
-    return bool(LETTER_OR_EMOJI.search(field)) and not is_number_or_missing(normalize_name(field))
+def has_letters(fields: Iterable[str]) -> bool:
+    """Return whether any of fields has a letter or an emoji, other than as in 1e-05, NA or ham."""
+    names = map(normalize_name, filter(LETTER_OR_EMOJI.search, dict.fromkeys(fields)))
+    return not all(is_number_or_missing(name) or is_label(name) for name in names)
+
+
+def find_text_stop(table: Table, text_index: int, label_index: int) -> int:
+    """Return the index after column text_index and the unnamed columns that continue its text."""
+    indices = range(text_index + 1, len(table.names))
+    return next((i for i in indices if table.names[i] != "" or i == label_index), indices.stop)
 
 
 # ---- Standard input ------------------------------------------------------------------------------
@@ -2233,7 +2245,9 @@ def escape_nonprintable(text: str) -> str:
 def run_assignment(options: argparse.Namespace) -> list[str]:
     """Answer every question, write the output files, and return the lines of the summary."""
     dataset = read_dataset(options)
-    messages, y, line_numbers = shuffle_dataset(dataset) if options.shuffle else dataset
+    messages, y, line_numbers, description = (
+        shuffle_dataset(dataset) if options.shuffle else dataset
+    )
     if not options.no_feature_set:
         validate_feature_set_size(messages)
     logger.info("counting and training")
@@ -2245,7 +2259,7 @@ def run_assignment(options: argparse.Namespace) -> list[str]:
     if options.no_feature_set:
         del files[FEATURE_SET_FILE]
 
-    summary = [format_paragraph("Read", " and ".join(map(str, options.input_paths)))]
+    summary = [format_paragraph("Read", description)]
     summary += [*summarize_answers(answers, options.min_count), ""]
     summary += [*summarize_metrics(answers), ""]
     if options.analysis:
@@ -2260,8 +2274,8 @@ def run_assignment(options: argparse.Namespace) -> list[str]:
 def read_dataset(options: argparse.Namespace) -> Dataset:
     """Return the dataset in the messages file, or in the corpus and labels files, of options."""
     if options.messages:
-        columns = options.label_column, options.text_column
-        return read_messages_file(options.messages, *columns, options.encoding, options.as_is)
+        table_options = TableOptions(*(getattr(options, name) for name in TableOptions._fields))
+        return read_messages_file(options.messages, options.encoding, table_options)
     corpus, labels = options.input_paths
     try:
         messages, y = read_inputs(corpus, labels, options.as_is, options.encoding)
@@ -2270,7 +2284,7 @@ def read_dataset(options: argparse.Namespace) -> Dataset:
         if options.corpus and options.corpus.is_file() and MESSAGES_ADVICE not in str(error):
             raise UserError(f"{describe_error(error)} ({MESSAGES_ADVICE})") from None
         raise
-    return Dataset(messages, y, range(1, len(y) + 1))
+    return Dataset(messages, y, range(1, len(y) + 1), f"{corpus} and {labels}")
 
 
 def shuffle_dataset(dataset: Dataset) -> Dataset:
@@ -2278,7 +2292,7 @@ def shuffle_dataset(dataset: Dataset) -> Dataset:
     order = np.random.RandomState(0).permutation(len(dataset.y))
     messages = [dataset.messages[i] for i in order]
     line_numbers = [dataset.line_numbers[i] for i in order]
-    return Dataset(messages, dataset.y[order], line_numbers)
+    return Dataset(messages, dataset.y[order], line_numbers, dataset.description)
 
 
 MAX_FEATURE_SET_SIZE = 10 * 10**9
@@ -2296,7 +2310,7 @@ def validate_feature_set_size(messages: list[list[str]]) -> None:
 
 def run_classifier(options: argparse.Namespace) -> Iterator[str]:
     """Train the spam filter on all messages, and return a line for each text to classify."""
-    messages, y, _ = read_dataset(options)
+    messages, y, *_ = read_dataset(options)
     spam_filter = SpamFilter(messages, y)
     texts = read_standard_input() if options.classify == ["-"] else options.classify
     return (format_classification(spam_filter.classify(text)) for text in texts)
@@ -2341,8 +2355,8 @@ def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
             parser.error("--messages replaces --corpus and --labels; give one or the other")
         options.input_paths = [options.messages]
     else:
-        if options.label_column or options.text_column:
-            parser.error("--label-column and --text-column need --messages")
+        if options.label_column or options.text_column or options.spam_label:
+            parser.error("--label-column, --text-column and --spam-label need --messages")
         options.input_paths = resolve_input_paths(options.corpus, options.labels)
     return options
 
@@ -2372,6 +2386,7 @@ def build_parser() -> argparse.ArgumentParser:
     add_option("--messages", "FILE", "labels and raw text, instead of the two files", type=Path)
     add_option("--label-column", "COLUMN", "name or 1-based number of --messages' label column")
     add_option("--text-column", "COLUMN", "name or 1-based number of --messages' text column")
+    add_option("--spam-label", "VALUE", "label of --messages' spam class; the other is ham")
     add_option("--encoding", "NAME", "encoding of input files without a BOM (default: UTF-8)")
     add_flag("--as-is", "skip the heuristic checks for malformed input")
     add_option("--out", "DIR", "output directory (default: .)", type=Path, default=".")

@@ -41,6 +41,7 @@ def test_cli_rejects_invalid_option_values(
         ("--messages a --corpus b", "--messages replaces"),
         ("--messages a --labels b", "--messages replaces"),
         ("--label-column 1", "need --messages"),
+        ("--spam-label yes", "need --messages"),
         ("--text-column 1", "need --messages"),
     ],
 )

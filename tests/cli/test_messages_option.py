@@ -26,18 +26,43 @@ def test_messages_gives_same_outputs_as_two_files(run_cli):
     options = "--min-count", "2", "--alpha", "0.5", "--train-size", "6", "--analysis"
     run_cli(*options, "--out", "expected")
     summary = run_cli("--messages", write_messages(LINES), *options, "--out", "actual")
-    assert summary.startswith("Read  messages.csv\n")
+    assert summary.startswith("Read  messages.csv, ")
     for name in OUTPUT_FILES + ANALYSIS_FILES:
         assert Path("actual", name).read_bytes() == Path("expected", name).read_bytes()
 
 
 def test_column_options_select_columns(run_cli, capture_cli_error):
-    path = write_messages(["kind,author,content,flag", "ham,Ann,hi,1", "spam,Bo,win,0"])
+    path = write_messages(["kind,author,sms,flag", "0,Ann,hi,1", "1,Bo,win,0"])
     options = "--messages", path, "--classify", "win"
     assert "--label-column" in capture_cli_error(*options)
     assert "--text-column" in capture_cli_error(*options, "--label-column", "kind")
     assert run_cli(*options, "--label-column", "kind", "--text-column", "3").startswith("spam")
-    assert run_cli(*options, "--label-column", "4", "--text-column", "content").startswith("ham")
+    assert run_cli(*options, "--label-column", "4", "--text-column", "sms").startswith("ham")
+
+
+def test_spam_label_option_names_spam_class(run_cli):
+    options = "--messages", write_messages(["label,text", "-1,hi", "1,win"]), "--classify", "win"
+    assert run_cli(*options, "--spam-label", "1").startswith("spam")
+    assert run_cli(*options, "--spam-label", "-1").startswith("ham")
+
+
+@pytest.mark.parametrize(
+    ("header", "template", "label", "text"),
+    [
+        ("", "{},hi", "1", "2"),
+        ("", "{},hi,{extra}", "1", "2, continued up to field 3"),
+        ("id,Body,kind", "7,hi,{}", "3 (kind)", "2 (body)"),
+        ("v1,v2,,,", "{},a,b,c,", "1 (v1)", "2 (v2), continued up to field 4"),
+        ("text,,kind", "a,b,{}", "3 (kind)", "1 (text), continued up to field 2"),
+    ],
+)
+def test_summary_names_header_and_columns(header, template, label, text, run_cli):
+    rows = [template.format("ham", extra="you"), template.format("spam", extra="")]
+    summary = run_cli("--messages", write_messages([header, *rows * 5]))
+    assert " ".join(summary.split("Q1.1")[0].split()) == (
+        f"Read messages.csv, with {'a' if header else 'no'} header, "
+        f"the label in column {label} and the text in column {text}"
+    )
 
 
 def test_as_is_applies_to_messages(run_cli, capture_cli_error):

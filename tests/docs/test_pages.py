@@ -8,18 +8,17 @@ from annotationlib import Format
 from operator import attrgetter
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import main
 from helpers import common_mistakes, sklearn_baseline
 from helpers.datasets import (
     PROJECT_DIRECTORY,
+    PUBLIC_DIRECTORY,
     RAW_COLLECTION,
     for_each_dataset,
     format_lines,
     load_dataset,
-    load_raw_collection,
     needs_bundled_dataset,
     needs_shared,
 )
@@ -160,11 +159,9 @@ def test_python_page_lists_public_names_with_signatures():
 @needs_shared
 def test_messages_commands_run_as_printed(working_directory, run_cli):
     shutil.copy(RAW_COLLECTION, "SMSSpamCollection")
-    frame = pd.DataFrame(load_raw_collection(), columns=["v1", "v2"])
-    frame.to_csv("spam.csv", index=False, encoding="cp1252", errors="replace")
+    shutil.copy(PUBLIC_DIRECTORY / "kaggle_spam.csv", "spam.csv")
     assignment, classify = find_code_blocks("docs/messages.md", "sh")[0].splitlines()
     assert "5,574 messages" in run_cli(*shlex.split(assignment)[2:])
     assert run_cli(*shlex.split(classify)[2:]).startswith("ham\t")
-    frame.to_csv("spam.csv", index=False)
     [command] = re.findall("`python main.py (--messages .*?)`", read_page("README.md"))
     assert run_cli(*shlex.split(command)).startswith("ham\t")

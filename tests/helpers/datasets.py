@@ -12,6 +12,7 @@ PROJECT_DIRECTORY = Path(__file__).resolve().parents[2]
 SHARED_DIRECTORY = PROJECT_DIRECTORY.parent / "shared"
 COURSE_DIRECTORY = SHARED_DIRECTORY / "course"
 RAW_COLLECTION = SHARED_DIRECTORY / "raw" / "SMSSpamCollection"
+PUBLIC_DIRECTORY = SHARED_DIRECTORY / "public"
 
 
 def get_input_paths(directory):

@@ -19,6 +19,12 @@ def read_records(path, **parameters):
     return list(zip(labels.tolist(), messages, strict=True))
 
 
+def read_rows(rows, **parameters):
+    """Write rows, which have / between them, and return the labels and tokens in the same form."""
+    records = read_records(write_messages(rows.split("/")), **parameters)
+    return "/".join(" ".join([str(label), *tokens]) for label, tokens in records)
+
+
 def add_ordinary_rows(header, *lines, template=None):
     """Return header, 4 ordinary rows, lines and 6 more. template formats an ordinary row."""
     if template is None:

@@ -7,8 +7,14 @@ import pandas as pd
 import pytest
 
 import main
-from helpers.datasets import RAW_COLLECTION, load_raw_collection, needs_shared
-from helpers.messages_files import ORDINARY_RECORDS, add_ordinary_rows, read_records, write_messages
+from helpers.datasets import PUBLIC_DIRECTORY, RAW_COLLECTION, load_raw_collection, needs_shared
+from helpers.messages_files import (
+    ORDINARY_RECORDS,
+    add_ordinary_rows,
+    read_records,
+    read_rows,
+    write_messages,
+)
 
 pytestmark = pytest.mark.usefixtures("working_directory")
 
@@ -41,6 +47,7 @@ SMALL_FILES = [
     ("Non-Spam,hi/Spam,win/non-spam,text", "0 hi/1 win/0 text"),
     ("Spam,win/Normal,hi/Normal,text", "1 win/0 hi/0 text"),
     ("spam,win/ham,hi", "1 win/0 hi"),
+    ("label,text/ham,text/spam,win", "0 text/1 win"),
     ("ham,text/spam,win", "0 text/1 win"),
     ("ham,/spam,win/ham,hi", "0/1 win/0 hi"),
     ("1.0,win/0,hi/1,cash/0,ok", "1 win/0 hi/1 cash/0 ok"),
@@ -55,13 +62,40 @@ SMALL_FILES = [
     ("text,label,length/a, b,ham,4/c, d,spam,4/e,ham,5", "0 a b/1 c d/0 e"),
     ("7,ham,hi/8,spam,win, now/9,ham,ok", "0 hi/1 win now/0 ok"),
     ('label,text/ham,"buy/1, milk"/spam,win', "0 buy 1 milk/1 win"),
+    # The delimiter
+    ("score;label;text/0,12;ham;see you/0,98;spam;win", "0 see you/1 win"),
+    ("0,12;0;see you/0,98;1;win/0,5;0;ok", "0 see you/1 win/0 ok"),
+    ("ham\ta; b, c/spam\td; e, f", "0 a b c/1 d e f"),
+    ("ham,hi;;;/spam,win;;;", "0 hi/1 win"),
+    ("sep=,/ham,a;b/spam,c;d", "0 a b/1 c d"),
+    # Optional columns, and text that was split at its commas
+    ("ham,see you,5550100/spam,win cash,/ham,ok,5550101", "0 see you/1 win cash/0 ok"),
+    ("see you,ham,5550100/win cash,spam,/ok,ham,5550101", "0 see you/1 win cash/0 ok"),
+    ("ham,ok, see you,5/spam,win cash,,/ham,ok,,", "0 ok see you 5/1 win cash/0 ok"),
+    ("ham,call,5550100/spam,win cash/ham,ok", "0 call 5550100/1 win cash/0 ok"),
+    ("text,class/ok, see you,ham/win, now,spam", "0 ok see you/1 win now"),
+    # Row names, and surplus fields that resemble them
+    ('"label"\t"text"\t"size"/"1"\t"ham"\t"see you"\t7/"2"\t"spam"\t"win"\t3', "0 see you/1 win"),
+    ('"text","label"/"m7","ok, see you","ham"/"m3","win, now","spam"', "0 ok see you/1 win now"),
+    ("text,label/0,see you,ham/1,win,spam", "0 see you/1 win"),
+    ("id,text,label/1,ok, see you,ham/2,win, now,spam", "0 ok see you/1 win now"),
+    ("id,label,text/1,ham,hi,/2,spam,win,", "0 hi/1 win"),
+    ("label,text/0,a,b/1,c,d/0,e,f", "0 a b/1 c d/0 e f"),
+    # Quoted line breaks, and unmatched quotes in a tab-delimited file
+    ('ham\t"see/you"/spam\twin', "0 see you/1 win"),
+    ('ham\t"lunch\t6/spam\tthe 12"\t7/ham\tok\t2', "0 lunch/1 the 12/0 ok"),
+    ('ham\t"wait" for me/spam\twin', "0 wait for me/1 win"),
+    (
+        'text,label,topic/"it gives [0, 1, 1]/thanks",0,lists/buy now,1,lists',
+        "0 it gives 0 1 1 thanks/1 buy now",
+    ),
+    ('label,text,size/ham,"a/spam,b/c",5/spam,win,3', "0 a spam b c/1 win"),
 ]
 
 
 @pytest.mark.parametrize(("rows", "expected"), SMALL_FILES)
 def test_read_messages_detects_layout(rows, expected):
-    records = [(int(label), tokens) for label, *tokens in map(str.split, expected.split("/"))]
-    assert read_records(write_messages(rows.split("/"))) == records
+    assert read_rows(rows) == expected
 
 
 @pytest.mark.parametrize(
@@ -119,24 +153,6 @@ def test_read_messages_keeps_long_text_as_one_message(text):
     assert csv.field_size_limit() == limit
 
 
-@pytest.mark.parametrize("columns", [("label", "content"), ("4", "3"), (4, 3), (None, " Content")])
-def test_read_messages_selects_columns_by_name_or_number(columns):
-    path = write_messages(["id,author,content,label", "7,Ann,ok, see you,ham", "8,Bo,win,spam"])
-    messages, labels = main.read_messages(path, *columns)
-    assert (messages, labels.tolist()) == ([OK_SEE_YOU[1], ["win"]], [0, 1])
-
-
-def test_constant_column_does_not_make_first_record_a_header():
-    path = write_messages(["spam,sms,win", "ham,sms,hi", "ham,sms,hi"])
-    assert read_records(path, text_column=3) == [(1, ["win"]), (0, ["hi"]), (0, ["hi"])]
-
-
-def test_label_column_selects_among_label_columns():
-    path = write_messages(["label,text,is_read", "ham,hi,True", "spam,win,False"])
-    assert read_records(path, label_column="label") == ORDINARY_RECORDS
-    assert read_records(path, label_column="is_read") == [(1, ["hi"]), (0, ["win"])]
-
-
 def test_read_messages_finds_rare_spam_in_sorted_file():
     lines = ["Text;Class", *["hi, there;Normal"] * 20_000, "win;Spam"]
     assert read_records(write_messages(lines))[-2:] == [(0, ["hi", "there"]), (1, ["win"])]
@@ -157,6 +173,25 @@ def test_read_messages_reads_original_collection():
     assert read_records(RAW_COLLECTION) == expected
 
 
+@needs_shared
+@pytest.mark.parametrize(
+    ("name", "encoding", "expected"),
+    [
+        ("kaggle_spam.csv", "cp1252", (5572, 747, 89_010)),
+        ("split_at_commas.csv", None, (5089, 682, 81_104)),
+        ("with_counts.csv", None, (5169, 653, 81_044)),
+        ("multiline.tsv", None, (5583, 757, 88_759)),
+    ],
+)
+def test_read_messages_reads_public_copies(name, encoding, expected):
+    messages, labels = main.read_messages(PUBLIC_DIRECTORY / name, encoding=encoding)
+    assert (len(messages), labels.sum(), sum(map(len, messages))) == expected
+
+
+def test_backslash_escapes_are_read_literally():
+    assert read_rows("ham\tsee\\nyou/spam\twin") == "0 see nyou/1 win"
+
+
 @pytest.mark.parametrize("seed", range(30))
 def test_read_messages_handles_unquoted_commas_in_any_column_order(seed):
     rng = random.Random(seed)
@@ -172,18 +207,16 @@ def test_read_messages_handles_unquoted_commas_in_any_column_order(seed):
 
 
 WORDS = ["win", "café", "ham", "spam", "1", "0", "true", "nan", "text", "0800", "приз"]
-PUNCTUATION = [" ", " ", ", ", ",", "; ", "\t", ' "', '" ', "... ", " - "]
+PUNCTUATION = [" ", " ", ", ", ",", "; ", "\t", ' "', '" ', "... ", " - ", " -\n- "]
 
 
-def generate_table(rng, delimiter):
+def generate_table(rng):
     """Return a random data frame, and the label and tokens of each of its rows."""
     labels = [0, 1, *rng.choices([0, 1], k=rng.choice([8, 30, 200]))]
     rng.shuffle(labels)
     messages = [["go", *rng.choices(WORDS, k=rng.randrange(6)), "now"] for _ in labels]
-    # A tab-delimited file has no quoting, so its texts have one line.
-    punctuation = PUNCTUATION if delimiter == "\t" else [*PUNCTUATION, " -\n- "]
     names = rng.choice(["ham spam", "0 1", "False True", "0.0 1.0", "Normal Spam"]).split()
-    texts = ["".join(word + rng.choice(punctuation) for word in row) for row in messages]
+    texts = ["".join(word + rng.choice(PUNCTUATION) for word in row) for row in messages]
     columns = [
         (rng.choice(["label", "v1", "Klasse", "is_spam"]), [names[label] for label in labels]),
         (rng.choice(["text", "v2", "Inhalt", "SMS"]), texts),
@@ -199,7 +232,7 @@ def generate_table(rng, delimiter):
 def test_read_messages_recovers_random_tables(seed, writer):
     rng = random.Random(seed)
     delimiter = rng.choice(",;\t")
-    frame, expected = generate_table(rng, delimiter)
+    frame, expected = generate_table(rng)
     has_header = rng.random() < 0.7
     quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
     if writer == "pandas":

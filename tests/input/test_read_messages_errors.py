@@ -48,21 +48,15 @@ INVALID_FILES = [
     ("Normal,a/Normal,b/Spam,c/Nromal,d", "line 4, 'Nromal,d'"),
     ('label,text/ham,"a/b"//hma,c/spam,d', "line 5, 'hma,c'"),
     ('label,text/ham,"wait/spam,a 50" tv/ham,hi', "line 2, .*malformed quoting"),
-    (
-        "id,author,content,label/7,Ann,hi,ham/8,Bo,win,spam",
-        r"2 \(author\), 3 \(content\); .*--text-c",
-    ),
-    ("ham,Ann,hi/spam,Bo,win", "columns 2, 3; choose one with text_column"),
-    ("label,text,n/ham,hi,0/spam,win,1", r"1 \(label\), 3 \(n\); .*--label-column"),
-    ("label,text,n/hma,a,0/spam,b,1/ham,c,0", r"1 \(label\), 3 \(n\); .*--label-column"),
-    ("0,hi;spam/1,win;ham", "expected one delimiter"),
     ("label,text/ham,hi/ham,ok", "both classes, got no spam"),
     ("label,text/spam,win/spam,cash", "both classes, got no ham"),
     ("label,text/spam,win/NA,cash/spam,now", "line 3, 'NA,cash'"),
-    ("id,label/7,ham/8,spam", "no column other than the labels has letters"),
-    ("label,text/good,hi/bad,win", "no column has labels"),
-    ("ham/spam/ham", "no column has labels"),
-    ("ham¤hi/spam¤win", "comma, semicolon or tab"),
+    ("id,label/7,ham/8,spam", "no text column"),
+    ("label,text/good,hi/bad,win", "line 2, .*got 'good'.*--spam-label"),
+    ("class,text/good,hi/bad,win", "line 2, .*got 'good'.*--spam-label"),
+    ("good,hi/bad,win/good,ok", "line 1, .*got 'good'.*--spam-label"),
+    ("ham/spam/ham", "no text column"),
+    ("ham¤hi/spam¤win", "commas, semicolons or tabs"),
     ('/<!DOCTYPE html>/<p>ham,"1" x', "HTML page"),
     ("label,text", "no records"),
     ("", "no records"),
@@ -93,13 +87,20 @@ def test_read_messages_rejects_short_row_with_text_column():
         ("label,text", ['ham,"lunch', "spam,win", 'ham,the 12"'], "lunch spam win ham the 12"),
         ("text,label", ['"lunch,spam', 'the 12",ham'], "lunch spam the 12"),
         ("id,label,text", ['7,ham,"lunch', '8,spam,the 12"'], "lunch 8 spam the 12"),
+        ("label,text,size", ['ham,"lunch,6', 'spam,the 12",7'], "lunch 6 spam the 12"),
     ],
 )
 def test_read_messages_rejects_merged_records_unless_as_is(header, lines, merged_text):
     path = write_messages(add_ordinary_rows(header, *lines))
-    with pytest.raises(ValueError, match="line 6, .*contains the record .*spam.*--as-is"):
+    with pytest.raises(ValueError, match="line 6, .*contains a record.*--as-is"):
         main.read_messages(path)
     assert read_records(path, as_is=True)[4] == (0, merged_text.split())
+
+
+def test_read_messages_rejects_merged_records_with_spaces_after_delimiters():
+    path = write_messages(["text, label", "hi, 0", '"lunch, 1', 'the 12", 0', "win, 1"])
+    with pytest.raises(ValueError, match="line 3, .*contains a record"):
+        main.read_messages(path)
 
 
 def test_read_messages_treats_first_row_with_sentence_as_record_unless_as_is():
@@ -128,7 +129,7 @@ def test_read_messages_rejects_invalid_column(parameters, expected_message):
 
 @for_each_dataset
 def test_read_messages_rejects_tokenized_corpus(dataset):
-    with pytest.raises(ValueError, match="no column has labels.*tokenized corpus with --corpus"):
+    with pytest.raises(ValueError, match="no label column.*tokenized corpus with --corpus"):
         main.read_messages(dataset / "tokenized_corpus.csv")
 
 
