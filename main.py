@@ -1691,8 +1691,9 @@ def parse_table(lines: list[str], delimiter: str, options: TableOptions, **diale
     if header and has_row_names(Table(lines, delimiter, header, rows)):
         header = ["", *header]
     column_count = measure_width(header) or count_columns(list(rows.values()), delimiter)
-    # Under a header with no padding, a trailing empty field is the value of the last column.
-    if column_count != len(header):
+    if all(measure_width(fields) == len(header) for fields in rows.values()):
+        column_count = len(header)  # An unnamed column that every record fills is no padding.
+    if column_count != len(header):  # Otherwise a trailing empty field is the last column's value.
         for fields in rows.values():
             del fields[max(column_count, measure_width(fields)) :]
     return Table(lines, delimiter, header[:column_count] or [None] * column_count, rows)

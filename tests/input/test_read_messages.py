@@ -48,6 +48,7 @@ SMALL_FILES = [
     ("Spam,win/Normal,hi/Normal,text", "1 win/0 hi/0 text"),
     ("spam,win/ham,hi", "1 win/0 hi"),
     ("label,text/ham,text/spam,win", "0 text/1 win"),
+    ("text,kind,size,/hi,0,2,7/win,1,3,8/ok then,0,7,9", "0 hi/1 win/0 ok then"),
     ("ham,text/spam,win", "0 text/1 win"),
     ("ham,/spam,win/ham,hi", "0/1 win/0 hi"),
     ("1.0,win/0,hi/1,cash/0,ok", "1 win/0 hi/1 cash/0 ok"),
