@@ -77,6 +77,17 @@ def deuce_probability(p: FloatArray) -> FloatArray:
     return p**2 / (p**2 + (1 - p) ** 2)
 
 
+def draw_deuce(figure: Figure) -> None:
+    """Q1.2: plot the probability of winning from deuce against that of winning a point."""
+    p = np.linspace(0, 1, 201)
+    axes = figure.subplots()
+    axes.plot(p, deuce_probability(p), label="From deuce: p² / (p² + (1 - p)²)")
+    axes.plot(p, p, "k:", label="If one point decided: p")
+    axes.set(title="Q1.2: the probability of winning a game from deuce", xlim=(0, 1), ylim=(0, 1))
+    axes.set(xlabel="p, the probability that A wins a point", ylabel="P(A wins the game)")
+    axes.legend(loc="upper left")
+
+
 # ---- Q2.1: the vocabulary and the count matrix ---------------------------------------------------
 
 
@@ -570,9 +581,254 @@ def find_missing_class(y: IntArray) -> str | None:
     return next((name for label, name in enumerate(CLASS_NAMES) if label not in y), None)
 
 
-# ==== Part 3. Analysis and text classification ====================================================
+# ==== Part 3. The default run =====================================================================
 
-# ---- Metrics, PCA and other statistics. An undefined value is NaN. -------------------------------
+# ---- Text files and labels -----------------------------------------------------------------------
+
+MAX_FILE_SIZE = 100 * 10**6
+DELIMITERS = ",;\t"
+ENCODINGS_BY_BOM = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose BOM is a prefix of this one.
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+
+
+def read_lines(path: Path, encoding: str | None) -> list[str]:
+    """Return the lines of path, decoded as its BOM declares, or else by encoding or as UTF-8."""
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_SIZE + 1)
+    if len(data) > MAX_FILE_SIZE:
+        raise UserError(f"{path} exceeds the size limit of {MAX_FILE_SIZE // 10**6} MB")
+    binary_error = UserError(f"{path} is binary or corrupt, or needs --encoding, as for utf-16-le")
+    encoding = ENCODINGS_BY_BOM.get(find_bom(data), "utf-8" if encoding is None else encoding)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if b"\0" in data:
+            raise binary_error from None
+        raise UserError(f"{path}, {describe_invalid_byte(data, error.start, encoding)}") from None
+    except LookupError, UnicodeError:
+        expected = "the name of a text encoding, such as cp1252"
+        raise UserError(f"encoding (--encoding) must be {expected}; got {encoding!r}") from None
+    if "\0" in text:
+        raise binary_error
+    # Concatenated files contain a BOM (U+FEFF) at each boundary.
+    return split_lines(text.replace("\ufeff", ""))
+
+
+def find_bom(data: bytes) -> bytes:
+    """Return the BOM at the start of data, or b'' if there is none."""
+    return next(filter(data.startswith, ENCODINGS_BY_BOM), b"")
+
+
+def describe_invalid_byte(data: bytes, offset: int, encoding: str) -> str:
+    """Return the line and value of data[offset], which encoding cannot decode, and the remedy."""
+    line_number = len(split_lines(data[: offset + 1].decode("latin-1")))
+    problem = f"line {line_number}: byte {data[offset]:#x} is not valid {encoding}"
+    if find_bom(data):
+        return f"{problem}, which the file's BOM declares; save the file in one encoding"
+    example = "utf-8" if codecs.lookup(encoding).name == "cp1252" else "cp1252"
+    return f"{problem}; name the file's encoding, as in --encoding {example} or --encoding latin-1"
+
+
+def split_lines(text: str) -> list[str]:
+    """Split text at LF, CRLF and CR, and end each line in LF."""
+    # On Windows, csv.writer ends every line in CRCRLF unless the file has newline="".
+    if text.count("\r") == 2 * text.count("\n") == 2 * text.count("\r\r\n"):
+        text = text.replace("\r\r\n", "\n")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
+
+
+def parse_csv(lines: list[str], delimiter: str, **dialect: Any) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row's first line number and its fields, or raise csv.Error(line_number)."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
+    line_number = 1
+    try:
+        for fields in reader:
+            yield line_number, fields
+            line_number = reader.line_num + 1
+    except csv.Error:
+        raise csv.Error(line_number) from None
+
+
+LABEL_VALUES = {"ham": 0, "spam": 1, "false": 0, "true": 1, "0": 0, "1": 1, "0.0": 0, "1.0": 1}
+EXPECTED_LABEL = "expected a label (0, 1, ham, spam, False or True)"
+
+
+def label_value(token: str) -> float | str:
+    """Convert a label to its number.
+
+    Args:
+        token: A lowercase field, such as "spam", "false" or "1.0".
+
+    Returns:
+        0 for ham, 1 for spam, the value of any other number, and otherwise token itself.
+    """
+    if "_" in token:  # float reads 0_1 as 1.
+        return token
+    with suppress(ValueError):
+        return float(LABEL_VALUES.get(token, token))
+    return token
+
+
+def is_label(token: str) -> bool:
+    """Return whether token is a spelling of ham or spam."""
+    return label_value(token) in (HAM, SPAM)
+
+
+MISSING_VALUES = "", "na", "n/a", "nan", "null", "none"
+
+
+def is_missing(token: str) -> bool:
+    """Return whether token is empty, or a spelling of a missing value."""
+    return token.removeprefix("#") in MISSING_VALUES  # A spreadsheet writes #N/A.
+
+
+def is_number_or_missing(token: str) -> bool:
+    """Return whether token is a number or a missing value. ham and spam are neither."""
+    is_numeric = not isinstance(label_value(token), str)
+    return is_missing(token) or (is_numeric and token not in CLASS_NAMES)
+
+
+def normalize_text(text: str) -> str:
+    """Return text in lowercase and in Unicode normal form NFC."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
+class Memo(dict[Any, Any]):
+    """A memoized function f, called as f[x], which is faster than functools.cache's f(x)."""
+
+    def __init__(self, function: Callable[[Any], Any], max_size: int = 2**16) -> None:
+        self.function = function
+        self.max_size = max_size
+
+    def __missing__(self, key: Any) -> Any:
+        if len(self) > self.max_size:
+            self.clear()
+        return self.setdefault(key, self.function(key))
+
+
+def is_same_file(first: Path, second: Path) -> bool:
+    """Return whether two paths name one file. Some Windows drives give every file inode 0."""
+    return first.samefile(second) if first.stat().st_ino else first.resolve() == second.resolve()
+
+
+# ---- The corpus and labels files -----------------------------------------------------------------
+
+MESSAGES_ADVICE = "for one file of labels and raw text, use --messages"
+
+
+def read_inputs(
+    corpus: str | Path, labels: str | Path, as_is: bool = False, encoding: str | None = None
+) -> tuple[list[list[str]], IntArray]:
+    """Read a tokenized corpus and its labels.
+
+    Args:
+        corpus: The path of a file with one message per line and one token per field.
+        labels: The path of a file with one label per line.
+        as_is: Whether to skip the heuristic checks for malformed files.
+        encoding: The encoding of each file that has no BOM; by default UTF-8.
+
+    Returns:
+        A list of tokens for each message, and an array of their labels: 0 (ham) or 1 (spam).
+    """
+    corpus, labels = Path(corpus), Path(labels)
+    lines = read_lines(corpus, encoding)
+    messages, fields = parse_rows(lines, corpus)
+    y = read_labels(labels, encoding, as_is)
+    if is_same_file(corpus, labels):
+        raise UserError(f"corpus and labels must be different files; got {corpus} for both")
+    if not as_is:
+        for problem in find_corpus_problems(lines, messages, fields, y):
+            raise UserError(f"{corpus} {problem}. If the file is correct, add --as-is")
+    return align_rows_with_labels(messages, len(y), corpus, labels), y
+
+
+def parse_rows(lines: list[str], path: Path) -> tuple[list[list[str]], Collection[str]]:
+    """Return the tokens of each line, and the distinct fields before normalization."""
+    tokens_by_field = Memo(normalize_field, max_size=sys.maxsize)
+    rows = []
+    try:
+        for _, fields in split_fields(lines):
+            tokens = map(tokens_by_field.__getitem__, fields)
+            rows.append(list(filter(None, tokens)))
+    except csv.Error:
+        cause = f"an unclosed quote, or a field over {csv.field_size_limit():,} characters"
+        raise UserError(f"{path}, line {len(rows) + 1}: {cause}") from None
+    if not any(rows):
+        raise UserError(f"{path} is empty")
+    return rows, tokens_by_field.keys()
+
+
+def split_fields(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    """Return each line's number and fields, split at the most frequent delimiter in lines."""
+    delimiter = max(DELIMITERS, key="".join(lines).count)
+    return parse_csv(lines, delimiter)
+
+
+def normalize_field(field: str) -> str:
+    """Return the token in field. Raise csv.Error if an unclosed quote made it span lines."""
+    if "\n" in field:
+        raise csv.Error("unclosed quote")
+    return normalize_text(field.strip())
+
+
+def read_labels(path: Path, encoding: str | None, as_is: bool) -> IntArray:
+    """Return a 0 or 1 for each line of path that is neither blank nor the header."""
+    lines = read_lines(path, encoding)
+    rows, _ = parse_rows(lines, path)
+    first_index = next(index for index, row in enumerate(rows) if row)
+    values_by_token = Memo(label_value)
+    labels = []
+    for index, row in enumerate(rows):
+        problem = None
+        if len(row) > 1:
+            cause = "is there an index column, or are the two files swapped?"
+            problem = f"expected 1 field, got {len(row)}; {cause}"
+        elif not row:
+            if '"' in lines[index] and not as_is:  # pandas writes a missing value as "".
+                problem = "the label is missing; --as-is skips such a line"
+        elif (value := values_by_token[row[0]]) in (HAM, SPAM):
+            labels.append(value)
+        elif index != first_index or not is_name(row[0]):
+            problem = f"{EXPECTED_LABEL}, got '{row[0]:.40}'"
+        if problem:
+            raise UserError(f"{path}, line {index + 1}: {problem}")
+    return np.array(labels, np.int64)
+
+
+NAME_START = re.compile(r"[# ]*([a-z_]|[^\0-\x7f])")  # A letter, _ or any non-ASCII character.
+
+
+def is_name(token: str) -> bool:
+    """Return whether token is a name, such as `# label`, and not a number or a missing value."""
+    return bool(NAME_START.match(token)) and not is_number_or_missing(token)
+
+
+def align_rows_with_labels(
+    rows: list[list[str]], label_count: int, corpus: Path, labels: Path
+) -> list[list[str]]:
+    """Return label_count rows. Keep all trailing blank rows or none: a few could hide a gap."""
+    blank_count = next(index for index, row in enumerate(reversed(rows)) if row)
+    row_count = len(rows) - blank_count
+    if label_count in (row_count, len(rows)):
+        return rows[:label_count]
+    if row_count > label_count:
+        causes = "a title, header or extra blank row in the corpus, or a missing label"
+    else:
+        causes = "a missing row in the corpus, or an extra label, such as the header 0 or spam"
+        if blank_count:
+            causes += ", or surplus trailing blank lines, which are messages only all together"
+    blanks = f" and then {blank_count:,} blank" if blank_count else ""
+    counts = f"{corpus} has {row_count:,} rows{blanks} but {labels} has {label_count:,} labels"
+    raise UserError(f"{counts}; look for {causes}")
+
+
+# ---- Metrics. An undefined value is NaN. ---------------------------------------------------------
 
 COUNT_METRICS = "tp", "fp", "fn", "tn"
 METRIC_NAMES = *COUNT_METRICS, "accuracy", "error_rate", "precision", "recall", "f_measure"
@@ -596,6 +852,594 @@ def compute_metrics(y_pred: BoolArray, y_true: IntArray) -> list[float]:
 def divide_or_nan(numerator: float, denominator: float) -> float:
     """Return numerator / denominator, or NaN if denominator is 0."""
     return numerator / denominator if denominator else math.nan
+
+
+MODEL_NAMES = "mle", "laplace", "forward", "frequency"
+
+
+def compute_metric_rows(answers: Answers) -> dict[str, list[float]]:
+    """Map each model's name to its metrics. With an empty Vr, those of the selections are NaN."""
+    y_test = answers.y[answers.train_size :]
+    predictions = {"always_ham": np.full(len(y_test), False), **answers.predictions}
+    rows = {name: [math.nan] * len(METRIC_NAMES) for name in ("always_ham", *MODEL_NAMES)}
+    for name, y_pred in predictions.items():
+        rows[name] = compute_metrics(y_pred, y_test)
+    return rows
+
+
+def format_metric_rows(answers: Answers) -> list[list[str]]:
+    """Return the fields of metrics.csv: the header, and a row for each model."""
+    rows = [["model", *METRIC_NAMES]]
+    for name, values in compute_metric_rows(answers).items():
+        rows.append([name, *map(format_number, values)])
+    return rows
+
+
+# ---- Figures -------------------------------------------------------------------------------------
+
+
+def draw_selections(answers: Answers, figure: Figure) -> None:
+    """Q3: plot the test accuracy by forward step, and by k."""
+    if not len(answers.Vr):
+        figure.text(0.5, 0.5, "No word occurs often enough to be selected", ha="center")
+        return
+    margins = {"left": 0.14, "right": 0.97, "top": 0.95, "bottom": 0.07, "hspace": 0.3}
+    forward_axes, frequency_axes = figure.subplots(2, sharey=True, gridspec_kw=margins)
+    draw_accuracy_curve(forward_axes, "Q3.1: forward selection", answers.forward)
+    draw_accuracy_curve(frequency_axes, "Q3.2: frequency selection", answers.frequency)
+    annotate_steps(forward_axes, format_forward_words(answers), answers.forward.accuracy)
+
+
+def draw_accuracy_curve(axes: Axes, title: str, selection: Selection) -> None:
+    """Plot the accuracy of selection against the feature count, with a marker at the maximum."""
+    best_k = len(selection.get_best_features())
+    best_accuracy = selection.accuracy.max()
+    axes.plot(range(1, len(selection.accuracy) + 1), selection.accuracy)
+    axes.plot(best_k, best_accuracy, "ro")
+    axes.set_title(f"{title}, best {best_accuracy:.4f} at k = {best_k:,}")
+    axes.set(xlabel="Words, k", ylabel="Test accuracy")
+    axes.set_ymargin(0.12)  # Space for the annotations below the curve.
+    axes.locator_params("x", integer=True, min_n_ticks=1, nbins=5)
+    axes.locator_params("y", nbins=4)
+
+
+MAX_ANNOTATION_COUNT = 40  # More would overlap.
+MAX_ANNOTATION_LENGTH = 12
+
+
+def annotate_steps(axes: Axes, words: list[str], accuracies: FloatArray) -> None:
+    """Write each word below its point, unless there are too many or the font lacks a glyph."""
+    texts = [
+        word if len(word) <= MAX_ANNOTATION_LENGTH else word[: MAX_ANNOTATION_LENGTH - 1] + "…"
+        for word in words
+    ]
+    font = get_font(findfont(FontProperties()))
+    has_glyphs = all(font.get_char_index(ord(character)) for character in "".join(texts))
+    if len(texts) > MAX_ANNOTATION_COUNT or not has_glyphs:
+        return
+    for k, (text, accuracy) in enumerate(zip(texts, accuracies, strict=True), 1):
+        axes.text(k, accuracy, f"{text}  ", rotation=90, va="top", size=8, parse_math=False)
+
+
+FAST_STYLE = {"axes.titley": 1, "text.hinting": "no_hinting"}  # Skips title layout and hinting.
+
+
+def render_png(draw: Callable[[Figure], None], figsize: tuple[float, float]) -> Iterator[bytes]:
+    """Yield the PNG of what draw draws, in the default style and without a display."""
+    load_matplotlib()
+    buffer = io.BytesIO()
+    with matplotlib.style.context(["default", FAST_STYLE]):
+        figure = Figure(figsize)
+        draw(figure)
+        figure.savefig(buffer, format="png", pil_kwargs={"compress_level": 1})
+    yield buffer.getvalue()
+
+
+def load_matplotlib() -> None:
+    """Import matplotlib even if MPLBACKEND, which Jupyter exports, names a missing backend."""
+    if "matplotlib" in sys.modules or not os.environ.get("MPLBACKEND"):
+        return
+    backend = os.environ.pop("MPLBACKEND")
+    try:
+        rc_params = matplotlib.rcParams  # This first use runs the lazy import.
+    finally:
+        os.environ["MPLBACKEND"] = backend
+    with suppress(ValueError):
+        rc_params["backend"] = backend
+
+
+# ---- The contents of the output files, as lazy streams of bytes ----------------------------------
+
+type OutputFiles = dict[str, Iterable[bytes | bytearray]]
+FEATURE_SET_FILE = "feature_set.csv"
+
+
+def build_answer_files(answers: Answers) -> OutputFiles:
+    """Map the name of each file of a default run to its content."""
+    return {
+        FEATURE_SET_FILE: encode_dense_csv(answers.M),
+        "test_accuracy.csv": encode_lines([format_number(answers.accuracy["mle"])]),
+        "test_accuracy_laplace.csv": encode_lines([format_number(answers.accuracy["laplace"])]),
+        "forward_selection.csv": encode_lines(answers.forward.feature_indices),
+        "frequency_selection.csv": encode_lines(map(format_number, answers.frequency.accuracy)),
+        "metrics.csv": encode_lines(map(",".join, format_metric_rows(answers))),
+        "deuce_probability.png": render_png(draw_deuce, (6, 4.8)),
+        "feature_selection.png": render_png(partial(draw_selections, answers), (6, 7)),
+    }
+
+
+def format_number(value: float) -> str:
+    """Return an integer in full, a float to 6 decimals, and '' for NaN."""
+    if isinstance(value, int):
+        return str(value)
+    return "" if math.isnan(value) else f"{value:.6f}"
+
+
+def encode_lines(items: Iterable[object]) -> Iterator[bytes]:
+    """Yield each item as a line that ends in LF on every platform."""
+    return (f"{item}\n".encode() for item in items)
+
+
+BLOCK_FIELD_COUNT = 2**19  # About 1 MB of text.
+MAX_BLOCK_ROW_COUNT = 64  # Each insertion moves the rest of its block.
+
+
+def encode_dense_csv(M: SparseCounts) -> Iterator[bytearray]:
+    """Q2.1: yield M as CSV in blocks of rows, by writing its entries into a template of zeros."""
+    row_count, V = M.shape
+    block_row_count = min(BLOCK_FIELD_COUNT // V + 1, MAX_BLOCK_ROW_COUNT)
+    zero_row = bytearray(b"0," * (V - 1) + b"0\n")
+    for start in range(0, row_count, block_row_count):
+        block = M[start : start + block_row_count]
+        text = zero_row * block.shape[0]
+        offsets = 2 * np.ravel_multi_index((block.row, block.col), block.shape)
+        tens, units = np.divmod(block.data, 10)
+        np.frombuffer(text, np.uint8)[offsets] = ord("0") + units
+        for entry in np.flatnonzero(tens)[::-1]:  # In reverse, so the other offsets stay valid.
+            offset = offsets[entry]
+            text[offset:offset] = b"%d" % tens[entry]
+        yield text
+
+
+# ---- Writing the output files --------------------------------------------------------------------
+
+
+def write_outputs(files: OutputFiles, output_directory: Path, input_paths: list[Path]) -> None:
+    """Write files to temporary paths in output_directory, and rename them after all succeed."""
+    prefix = f".sms-spam-bayes-{os.urandom(4).hex()}-"
+    temporary_paths = {}
+    with translate_write_errors(output_directory), ExitStack() as exit_stack:
+        output_directory.mkdir(parents=True, exist_ok=True)
+        for name in files:
+            validate_output_path(output_directory / name, input_paths)
+        for name, content in files.items():
+            logger.info("writing %s", name)
+            path = output_directory / name
+            temporary_path = path.resolve().with_name(prefix + name)
+            temporary_paths[path] = temporary_path
+            exit_stack.callback(temporary_path.unlink, missing_ok=True)
+            with translate_write_errors(path), temporary_path.open("wb") as file:
+                with suppress(OSError):  # There is no previous file, or no support for modes.
+                    temporary_path.chmod(path.stat().st_mode)
+                file.writelines(content)
+        rename_files(temporary_paths)
+
+
+def rename_files(temporary_paths: dict[Path, Path]) -> None:
+    """Rename each value to its key, following links. Finish on Ctrl-C, so that runs never mix."""
+    try:
+        for path, temporary_path in temporary_paths.items():
+            with translate_write_errors(path):
+                temporary_path.replace(path.resolve())
+    except KeyboardInterrupt:
+        remaining = {path: source for path, source in temporary_paths.items() if source.exists()}
+        rename_files(remaining)
+        raise
+
+
+def validate_output_path(path: Path, input_paths: list[Path]) -> None:
+    """Raise UserError if path is an input, a directory, a device, read-only or locked."""
+    if not path.exists():
+        return
+    if any(is_same_file(path, input_path) for input_path in input_paths):
+        raise UserError(f"{path} would overwrite an input file; choose another --out")
+    if not path.is_file():
+        raise UserError(f"cannot write {path}: it is not a regular file")
+    with translate_write_errors(path):
+        path.open("r+b").close()
+
+
+@contextmanager
+def translate_write_errors(path: Path) -> Iterator[None]:
+    """Convert an OSError to a UserError that names path, not its temporary file."""
+    try:
+        yield
+    except OSError as error:
+        message = f"cannot write {path}: {error.strerror or error}"
+        if error.errno == errno.EACCES:
+            message += "; is it read-only, or open in another program?"
+        raise UserError(message) from None
+
+
+# ---- The summary ---------------------------------------------------------------------------------
+
+
+def summarize_answers(answers: Answers, min_count: int) -> Iterator[str]:
+    """Yield the summary's lines for Q1 to Q3."""
+
+    def format_accuracy(model_name: str) -> str:
+        accuracy = format_number(answers.accuracy[model_name])
+        correct_count = np.sum(answers.predictions[model_name] == y_test)
+        return f"accuracy {accuracy} ({correct_count:,} of {len(y_test):,})"
+
+    message_count, V = answers.M.shape
+    y_test = answers.y[answers.train_size :]
+    split = f"{answers.train_size:,} train, {len(y_test):,} test ({y_test.sum():,} spam)"
+    yield f"Q1.1  P(exactly one turnover in 8 matches) = {float(one_turnover_probability())}"
+    yield "Q1.2  P(A wins from deuce) = p^2 / (p^2 + (1-p)^2)"
+    yield f"Q2.1  {message_count:,} messages x {V:,} words; {split}"
+    if missing_class := find_missing_class(y_test):
+        yield f"Note  The test set has no {missing_class}, so accuracy misleads; see --shuffle"
+    yield f"Q2.2  MLE: {format_accuracy('mle')}"
+    yield f"Q2.3  Laplace, alpha = {answers.model.alpha:g}: {format_accuracy('laplace')}"
+    if words := format_forward_words(answers):
+        best_k = len(answers.frequency.get_best_features())
+        yield f"Q3    Vr: the {len(answers.Vr):,} words that occur at least {min_count} times"
+        yield f"Q3.1  Forward selection stops at step {len(words):,}: {format_accuracy('forward')}"
+        yield format_paragraph("", ", ".join(words), max_lines=4)
+        yield f"Q3.2  Frequency selection, best k = {best_k:,}: {format_accuracy('frequency')}"
+    else:
+        yield f"Q3    Nothing to select: no word occurs {min_count} times (see --min-count)"
+
+
+def format_forward_words(answers: Answers) -> list[str]:
+    """Return the words of Q3.1 in the order of selection, escaped for display."""
+    words = list(answers.vocabulary)
+    return [escape_nonprintable(words[j]) for j in answers.Vr[answers.forward.feature_indices]]
+
+
+def summarize_metrics(answers: Answers) -> Iterator[str]:
+    """Yield the rows of metrics.csv in aligned columns."""
+    rows = format_metric_rows(answers)
+    name_width, *widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for name, *values in rows:
+        yield " ".join([name.ljust(name_width), *map(str.rjust, values, widths, strict=True)])
+
+
+def summarize_files(file_names: Collection[str], output_directory: Path) -> Iterator[str]:
+    """Yield the names of the files written, and of stale output files in output_directory."""
+    location = "" if output_directory == Path() else f" in {output_directory}"
+    yield format_paragraph("Wrote", ", ".join(file_names) + location)
+    skipped_names = [name for name in (FEATURE_SET_FILE, *ANALYSIS_FILES) if name not in file_names]
+    stale_names = [name for name in skipped_names if (output_directory / name).exists()]
+    if stale_names:
+        yield format_paragraph("Note", f"Stale files of a previous run: {', '.join(stale_names)}")
+    if set(file_names).isdisjoint(ANALYSIS_FILES):
+        yield "More  --analysis adds statistics, and tables of the words and the predictions"
+
+
+def format_paragraph(heading: str, text: str, max_lines: int | None = None) -> str:
+    """Return text wrapped to 80 columns beside heading, without breaking a path or a word."""
+    return textwrap.fill(
+        escape_nonprintable(text),
+        width=80,
+        initial_indent=f"{heading:6}",
+        subsequent_indent=" " * 6,
+        break_long_words=False,
+        break_on_hyphens=False,
+        max_lines=max_lines,
+    )
+
+
+def escape_nonprintable(text: str) -> str:
+    """Return text with an escape sequence for each non-printable character."""
+    return "".join(
+        character if character.isprintable() else ascii(character)[1:-1] for character in text
+    )
+
+
+# ---- The two jobs: the assignment, and --classify ------------------------------------------------
+
+
+def run_assignment(options: argparse.Namespace) -> list[str]:
+    """Answer every question, write the output files, and return the lines of the summary."""
+    dataset = read_dataset(options)
+    messages, y, line_numbers, description = (
+        shuffle_dataset(dataset) if options.shuffle else dataset
+    )
+    if not options.no_feature_set:
+        validate_feature_set_size(messages)
+    logger.info("counting and training")
+    answers = solve(messages, y, options.train_size, options.alpha, options.min_count)
+    missing_class = find_missing_class(y[answers.train_size :])
+    if missing_class and options.messages and not options.shuffle:
+        raise UserError(f"the test set has no message of class {missing_class!r}; {SHUFFLE_ADVICE}")
+    files = build_answer_files(answers)
+    if options.no_feature_set:
+        del files[FEATURE_SET_FILE]
+
+    summary = [format_paragraph("Read", description)]
+    summary += [*summarize_answers(answers, options.min_count), ""]
+    summary += [*summarize_metrics(answers), ""]
+    if options.analysis:
+        logger.info("analysis")
+        statistics, z = compute_statistics(answers)
+        files |= build_analysis_files(answers, statistics, z, line_numbers)
+        summary += [*summarize_statistics(statistics), ""]
+    write_outputs(files, options.out, options.input_paths)
+    return [*summary, *summarize_files(files, options.out)]
+
+
+class Dataset(NamedTuple):
+    """Messages, their labels, the line at which each starts, and a description of the input."""
+
+    messages: list[list[str]]
+    y: IntArray
+    line_numbers: Sequence[int]
+    description: str
+
+
+def read_dataset(options: argparse.Namespace) -> Dataset:
+    """Return the dataset in the messages file, or in the corpus and labels files, of options."""
+    if options.messages:
+        table_options = TableOptions(*(getattr(options, name) for name in TableOptions._fields))
+        return read_messages_file(options.messages, options.encoding, table_options)
+    corpus, labels = options.input_paths
+    try:
+        messages, y = read_inputs(corpus, labels, options.as_is, options.encoding)
+    except (UserError, FileNotFoundError) as error:
+        # A messages file that is given as --corpus can fail in any of the checks.
+        if options.corpus and options.corpus.is_file() and MESSAGES_ADVICE not in str(error):
+            raise UserError(f"{describe_error(error)} ({MESSAGES_ADVICE})") from None
+        raise
+    return Dataset(messages, y, range(1, len(y) + 1), f"{corpus} and {labels}")
+
+
+def shuffle_dataset(dataset: Dataset) -> Dataset:
+    """Return dataset in a random order. RandomState gives the same one in every numpy release."""
+    order = np.random.RandomState(0).permutation(len(dataset.y))
+    messages = [dataset.messages[i] for i in order]
+    line_numbers = [dataset.line_numbers[i] for i in order]
+    return Dataset(messages, dataset.y[order], line_numbers, dataset.description)
+
+
+MAX_FEATURE_SET_SIZE = 10 * 10**9
+
+
+def validate_feature_set_size(messages: list[list[str]]) -> None:
+    """Raise UserError if feature_set.csv, at two bytes per field, would exceed its size limit."""
+    V = len(set(chain.from_iterable(messages)))
+    size = 2 * len(messages) * V
+    if size > MAX_FEATURE_SET_SIZE:
+        limit = f"the limit of {MAX_FEATURE_SET_SIZE // 10**9} GB"
+        problem = f"{FEATURE_SET_FILE} would take {size / 1e6:,.0f} MB, more than {limit}"
+        raise UserError(f"{problem}; add --no-feature-set to write the other files")
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Print and flush each line. Stop without an error if stdout is a closed pipe."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    for line in lines:
+        try:
+            print(line, flush=True)
+        except OSError as error:
+            # Redirect stdout to os.devnull, so that the flush at shutdown cannot fail.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports EINVAL.
+                return
+            raise
+
+
+# ---- The command line ----------------------------------------------------------------------------
+
+
+def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
+    """Return the options in arguments, and the input files' paths as input_paths."""
+    parser = build_parser()
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # As an option of the parser, -h would also match a message such as "-hello there".
+    options = parser.parse_args(
+        ["--help" if argument == "-h" else argument for argument in arguments]
+    )
+    if options.classify and "-" in options.classify and len(options.classify) > 1:
+        parser.error("--classify takes messages or -, not both")
+    if options.messages:
+        if options.corpus or options.labels:
+            parser.error("--messages replaces --corpus and --labels; give one or the other")
+        options.input_paths = [options.messages]
+    else:
+        if options.label_column or options.text_column or options.spam_label:
+            parser.error("--label-column, --text-column and --spam-label need --messages")
+        options.input_paths = resolve_input_paths(options.corpus, options.labels)
+    return options
+
+
+def build_parser() -> argparse.ArgumentParser:
+    """Return the parser of the command line."""
+    parser = argparse.ArgumentParser(
+        description="SMS spam detection with multinomial Naive Bayes.",
+        epilog="With no input file named or in the working directory, the bundled dataset is read.",
+        add_help=False,
+        allow_abbrev=False,
+    )
+
+    def add_option(name: str, metavar: str, description: str, **settings: Any) -> None:
+        parser.add_argument(name, metavar=metavar, help=description, **settings)
+
+    def add_flag(name: str, description: str) -> None:
+        parser.add_argument(name, action="store_true", help=description)
+
+    add_option("--corpus", "FILE", "tokenized messages (default: tokenized_corpus.csv)", type=Path)
+    add_option(
+        "--labels",
+        "FILE",
+        "labels file, one per line: 0 = ham, 1 = spam (default: labels.csv)",
+        type=Path,
+    )
+    add_option("--messages", "FILE", "labels and raw text, instead of the two files", type=Path)
+    add_option("--label-column", "COLUMN", "name or 1-based number of --messages' label column")
+    add_option("--text-column", "COLUMN", "name or 1-based number of --messages' text column")
+    add_option("--spam-label", "VALUE", "label of --messages' spam class; the other is ham")
+    add_option("--encoding", "NAME", "encoding of input files without a BOM (default: UTF-8)")
+    add_flag("--as-is", "skip the heuristic checks for malformed input")
+    add_option("--out", "DIR", "output directory (default: .)", type=Path, default=".")
+    add_flag("--shuffle", "shuffle the rows, with a fixed seed, before the split")
+    add_option(
+        "--train-size",
+        "N",
+        "number of leading rows to train on (default: round(rows * 4460 / 5572))",
+        type=int,
+    )
+    add_option("--alpha", "A", "smoothing for Q2.3 and Q3 (default: 1)", type=float, default=1)
+    add_option(
+        "--min-count",
+        "N",
+        "minimum word count for the reduced vocabulary (default: 10)",
+        type=int,
+        default=10,
+    )
+    add_flag("--no-feature-set", "skip feature_set.csv")
+    add_flag("--analysis", "also write statistics, a PCA plot and two tables")
+    add_option(
+        "--classify",
+        "TEXT",
+        "classify each TEXT, or with - each line of stdin, instead of running the assignment",
+        nargs="+",
+        action="extend",
+    )
+    parser.add_argument("--version", action="version", version=f"sms-spam-bayes {__version__}")
+    parser.add_argument("--help", action="help", help="show this help and exit (also -h)")
+    return parser
+
+
+DEFAULT_INPUT_NAMES = "tokenized_corpus.csv", "labels.csv"
+
+
+def resolve_input_paths(corpus: Path | None, labels: Path | None) -> list[Path]:
+    """Return the paths of the user's two files, or of the bundled two, but never one of each."""
+    if corpus and labels:
+        return [corpus, labels]
+    project_directory = Path(__file__).resolve().parent
+    named_path = corpus or labels
+    if not named_path and not any(map(os.path.lexists, DEFAULT_INPUT_NAMES)):
+        return [project_directory / name for name in DEFAULT_INPUT_NAMES]
+    default_corpus, default_labels = map(Path, DEFAULT_INPUT_NAMES)
+    replaced_path = default_corpus if corpus else default_labels
+    is_replaced = named_path and named_path.resolve() != replaced_path.resolve()
+    if is_replaced and has_bundled_files(project_directory):
+        advice = f"name both --corpus and --labels or, {MESSAGES_ADVICE}"
+        raise UserError(f"{named_path} would be paired with a bundled file; {advice}")
+    return [corpus or default_corpus, labels or default_labels]
+
+
+def has_bundled_files(project_directory: Path) -> bool:
+    """Return whether the working directory is project_directory or has copies of its dataset."""
+    copied_names, _, _ = filecmp.cmpfiles(".", project_directory, DEFAULT_INPUT_NAMES)
+    return is_same_file(Path(), project_directory) or len(copied_names) == len(DEFAULT_INPUT_NAMES)
+
+
+PROGRESS_DELAY_MILLISECONDS = 2000
+PROGRESS_PADDING = " " * 20  # Overwrites the end of a longer previous message.
+
+
+def install_progress_handler(exit_stack: ExitStack) -> None:
+    """If stderr is a terminal, show the latest message of logger there during a long run."""
+    handler = logging.StreamHandler()
+    handler.terminator = PROGRESS_PADDING + "\r"
+    handler.addFilter(logging.Filter(logger.name))  # Drops the libraries' messages.
+    handler.addFilter(lambda record: record.relativeCreated > PROGRESS_DELAY_MILLISECONDS)
+    exit_stack.callback(logging.root.removeHandler, handler)
+    logging.root.addHandler(handler)
+    exit_stack.callback(logger.setLevel, logger.level)
+    logger.setLevel(logging.INFO if os.isatty(2) else logging.WARNING)
+    exit_stack.callback(logger.info, PROGRESS_PADDING)  # Clears the line.
+
+
+def install_signal_handlers(exit_stack: ExitStack) -> None:
+    """Raise KeyboardInterrupt on SIGTERM and SIGHUP if their handler is SIG_DFL."""
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            with suppress(ValueError):  # Only the main thread may set a handler.
+                signal.signal(number, signal.default_int_handler)
+                exit_stack.callback(signal.signal, number, signal.SIG_DFL)
+
+
+def install_interrupt_hook(interrupt: KeyboardInterrupt) -> None:
+    """Print one line instead of a traceback if interrupt terminates the interpreter."""
+    previous_hook = sys.excepthook
+
+    def report_exception(*exception_info: Any) -> None:
+        if interrupt in exception_info:
+            print("error: interrupted", file=sys.stderr)
+        else:
+            previous_hook(*exception_info)
+
+    sys.excepthook = report_exception
+
+
+def describe_error(error: Exception) -> str:
+    """Return a one-line description of error for the user."""
+    match error:
+        case OSError():
+            return f"{error.filename or 'input or output'}: {error.strerror}"
+        case ModuleNotFoundError():
+            command = "python -m pip install -r requirements.txt"
+            return f"{error.name} is missing; activate .venv, or run: {command}"
+        case MemoryError():
+            return "out of memory; close other programs, or use fewer messages"
+    return str(error)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run with arguments, by default those of sys.argv, and return the exit status."""
+    is_script = arguments is None
+    try:
+        options = parse_options(arguments)
+        if is_script:
+            atexit.register(gc.freeze)  # Skips the garbage collection at shutdown.
+        with ExitStack() as exit_stack:  # Restores the handlers of a calling notebook.
+            install_signal_handlers(exit_stack)
+            install_progress_handler(exit_stack)
+            lines = run_classifier(options) if options.classify else run_assignment(options)
+        print_lines(lines)
+        return 0
+    except KeyboardInterrupt as interrupt:
+        if is_script:
+            install_interrupt_hook(interrupt)
+        raise  # Termination by SIGINT also stops a shell's loop.
+    except (UserError, OSError, ModuleNotFoundError, MemoryError) as error:
+        print(f"error: {escape_nonprintable(describe_error(error))}", file=sys.stderr)
+        return 1
+
+
+# ==== Part 4. --analysis ==========================================================================
+
+ANALYSIS_FILES = "analysis.csv", "vocabulary.csv", "predictions.csv", "pca.png"
+
+
+def build_analysis_files(
+    answers: Answers, statistics: list[Statistic], z: FloatArray, line_numbers: Sequence[int]
+) -> OutputFiles:
+    """Map the name of each file that --analysis adds to its content."""
+    lines = [f"{name},{format_number(value)}" for name, value, _ in statistics]
+    y_train = answers.y[: answers.train_size]
+    contents = [
+        encode_lines(["measure,value", *lines]),
+        encode_spreadsheet_csv(vocabulary_table(answers)),
+        encode_spreadsheet_csv(prediction_table(answers, line_numbers)),
+        render_png(partial(draw_pca, z, y_train), (7, 5.5)),
+    ]
+    return dict(zip(ANALYSIS_FILES, contents, strict=True))
+
+
+def summarize_statistics(statistics: list[Statistic]) -> Iterator[str]:
+    """Yield each statistic and its description in aligned columns."""
+    for name, value, description in statistics:
+        yield f"{name:27}{format_number(value) or 'undefined':>10}  {description}"
+
+
+# ---- Statistics and PCA. An undefined value is NaN. ----------------------------------------------
 
 
 def principal_components(M: SparseCounts) -> tuple[FloatArray, FloatArray]:
@@ -693,9 +1537,19 @@ def compute_statistics(answers: Answers) -> tuple[list[Statistic], FloatArray]:
     return statistics, z
 
 
-# ---- Result tables -------------------------------------------------------------------------------
+def draw_pca(z: FloatArray, y: IntArray, figure: Figure) -> None:
+    """Q4: plot the projections z of the training messages, by class."""
+    axes = figure.subplots(gridspec_kw={"left": 0.1, "right": 0.85})
+    for label, name in enumerate(CLASS_NAMES):
+        z1, z2 = z[:, y == label]
+        axes.plot(z1, z2, ".", markersize=4, alpha=0.5, label=name)
+    axes.axhline(0, color="gray", linewidth=0.5)
+    axes.axvline(0, color="gray", linewidth=0.5)
+    axes.set(title="Q4: the training messages", xlabel="First component", ylabel="Second component")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=3)  # Outside the axes.
 
-MODEL_NAMES = "mle", "laplace", "forward", "frequency"
+
+# ---- Tables --------------------------------------------------------------------------------------
 
 
 def vocabulary_table(answers: Answers) -> pd.DataFrame:
@@ -758,15 +1612,16 @@ def metrics_table(answers: Answers) -> pd.DataFrame:
     return table.astype(dict.fromkeys(COUNT_METRICS, "Int64"))
 
 
-def compute_metric_rows(answers: Answers) -> dict[str, list[float]]:
-    """Map each model's name to its metrics. With an empty Vr, those of the selections are NaN."""
-    y_test = answers.y[answers.train_size :]
-    predictions = {"always_ham": np.full(len(y_test), False), **answers.predictions}
-    rows = {name: [math.nan] * len(METRIC_NAMES) for name in ("always_ham", *MODEL_NAMES)}
-    for name, y_pred in predictions.items():
-        rows[name] = compute_metrics(y_pred, y_test)
-    return rows
+def encode_spreadsheet_csv(table: pd.DataFrame) -> Iterator[bytes]:
+    """Yield table as CSV with a BOM for Excel, and with an apostrophe before each formula."""
+    field_start = r"(^|[;\t])"  # A spreadsheet may also use these as delimiters.
+    formula_start = r'([\s"]*[-=+@－＝＋＠])'
+    table = table.replace(field_start + formula_start, r"\1'\2", regex=True)
+    text = table.to_csv(index=False, lineterminator="\n")
+    yield text.encode("utf-8-sig", "backslashreplace")
 
+
+# ==== Part 5. --messages and --classify ===========================================================
 
 # ---- Tokenization and folding --------------------------------------------------------------------
 
@@ -786,24 +1641,6 @@ def tokenize(text: str) -> list[str]:
     text = text.replace("´", "'").replace("™", " ").replace("℠", " ")
     text = unicodedata.normalize("NFKC", text)  # Maps full-width, bold and circled letters.
     return normalize_text(text.translate(translate_code_point)).split()
-
-
-def normalize_text(text: str) -> str:
-    """Return text in lowercase and in Unicode normal form NFC."""
-    return unicodedata.normalize("NFC", text.lower())
-
-
-class Memo(dict[Any, Any]):
-    """A memoized function f, called as f[x], which is faster than functools.cache's f(x)."""
-
-    def __init__(self, function: Callable[[Any], Any], max_size: int = 2**16) -> None:
-        self.function = function
-        self.max_size = max_size
-
-    def __missing__(self, key: Any) -> Any:
-        if len(self) > self.max_size:
-            self.clear()
-        return self.setdefault(key, self.function(key))
 
 
 EMOJI = re.compile("[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
@@ -960,521 +1797,44 @@ def encode_digit_run(word: str) -> str:
     return "#" * max(map(len, digit_runs), default=0)
 
 
-# ==== Part 4. Input, output and command line ======================================================
+# ---- --classify, and standard input --------------------------------------------------------------
 
-# ---- Text files and labels -----------------------------------------------------------------------
 
-MAX_FILE_SIZE = 100 * 10**6
-DELIMITERS = ",;\t"
-ENCODINGS_BY_BOM = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose BOM is a prefix of this one.
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+def run_classifier(options: argparse.Namespace) -> Iterator[str]:
+    """Train the spam filter on all messages, and return a line for each text to classify."""
+    messages, y, *_ = read_dataset(options)
+    spam_filter = SpamFilter(messages, y)
+    texts = read_standard_input() if options.classify == ["-"] else options.classify
+    return (format_classification(spam_filter.classify(text)) for text in texts)
 
 
-def read_lines(path: Path, encoding: str | None) -> list[str]:
-    """Return the lines of path, decoded as its BOM declares, or else by encoding or as UTF-8."""
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_SIZE + 1)
-    if len(data) > MAX_FILE_SIZE:
-        raise UserError(f"{path} exceeds the size limit of {MAX_FILE_SIZE // 10**6} MB")
-    binary_error = UserError(f"{path} is binary or corrupt, or needs --encoding, as for utf-16-le")
-    encoding = ENCODINGS_BY_BOM.get(find_bom(data), "utf-8" if encoding is None else encoding)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if b"\0" in data:
-            raise binary_error from None
-        raise UserError(f"{path}, {describe_invalid_byte(data, error.start, encoding)}") from None
-    except LookupError, UnicodeError:
-        expected = "the name of a text encoding, such as cp1252"
-        raise UserError(f"encoding (--encoding) must be {expected}; got {encoding!r}") from None
-    if "\0" in text:
-        raise binary_error
-    # Concatenated files contain a BOM (U+FEFF) at each boundary.
-    return split_lines(text.replace("\ufeff", ""))
+def format_classification(classification: Classification) -> str:
+    """Return the three fields of classification, delimited by tabs."""
+    label, log_odds, top_tokens = classification
+    return f"{label}\t{log_odds:.2f}\t{' '.join(top_tokens)}"
 
 
-def find_bom(data: bytes) -> bytes:
-    """Return the BOM at the start of data, or b'' if there is none."""
-    return next(filter(data.startswith, ENCODINGS_BY_BOM), b"")
+MAX_LINE_LENGTH = 10**6
 
 
-def describe_invalid_byte(data: bytes, offset: int, encoding: str) -> str:
-    """Return the line and value of data[offset], which encoding cannot decode, and the remedy."""
-    line_number = len(split_lines(data[: offset + 1].decode("latin-1")))
-    problem = f"line {line_number}: byte {data[offset]:#x} is not valid {encoding}"
-    if find_bom(data):
-        return f"{problem}, which the file's BOM declares; save the file in one encoding"
-    example = "utf-8" if codecs.lookup(encoding).name == "cp1252" else "cp1252"
-    return f"{problem}; name the file's encoding, as in --encoding {example} or --encoding latin-1"
+def read_standard_input() -> Iterator[str]:
+    """Yield each line of standard input as it arrives, decoded by its BOM or as UTF-8."""
+    with open(0, "rb", closefd=False) as stream:
+        text = io.TextIOWrapper(stream, consume_bom(stream), "replace")
+        while line := text.readline(MAX_LINE_LENGTH + 1):
+            if len(line.removesuffix("\n")) > MAX_LINE_LENGTH:
+                limit = f"the limit of {MAX_LINE_LENGTH:,} characters"
+                raise UserError(f"a line of standard input exceeds {limit}")
+            yield line
 
 
-def split_lines(text: str) -> list[str]:
-    """Split text at LF, CRLF and CR, and end each line in LF."""
-    # On Windows, csv.writer ends every line in CRCRLF unless the file has newline="".
-    if text.count("\r") == 2 * text.count("\n") == 2 * text.count("\r\r\n"):
-        text = text.replace("\r\r\n", "\n")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
-
-
-def parse_csv(lines: list[str], delimiter: str, **dialect: Any) -> Iterator[tuple[int, list[str]]]:
-    """Yield each row's first line number and its fields, or raise csv.Error(line_number)."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **dialect)
-    line_number = 1
-    try:
-        for fields in reader:
-            yield line_number, fields
-            line_number = reader.line_num + 1
-    except csv.Error:
-        raise csv.Error(line_number) from None
-
-
-LABEL_VALUES = {"ham": 0, "spam": 1, "false": 0, "true": 1, "0": 0, "1": 1, "0.0": 0, "1.0": 1}
-EXPECTED_LABEL = "expected a label (0, 1, ham, spam, False or True)"
-
-
-def label_value(token: str) -> float | str:
-    """Convert a label to its number.
-
-    Args:
-        token: A lowercase field, such as "spam", "false" or "1.0".
-
-    Returns:
-        0 for ham, 1 for spam, the value of any other number, and otherwise token itself.
-    """
-    if "_" in token:  # float reads 0_1 as 1.
-        return token
-    with suppress(ValueError):
-        return float(LABEL_VALUES.get(token, token))
-    return token
-
-
-def is_label(token: str) -> bool:
-    """Return whether token is a spelling of ham or spam."""
-    return label_value(token) in (HAM, SPAM)
-
-
-MISSING_VALUES = "", "na", "n/a", "nan", "null", "none"
-
-
-def is_missing(token: str) -> bool:
-    """Return whether token is empty, or a spelling of a missing value."""
-    return token.removeprefix("#") in MISSING_VALUES  # A spreadsheet writes #N/A.
-
-
-def is_number_or_missing(token: str) -> bool:
-    """Return whether token is a number or a missing value. ham and spam are neither."""
-    is_numeric = not isinstance(label_value(token), str)
-    return is_missing(token) or (is_numeric and token not in CLASS_NAMES)
-
-
-def is_same_file(first: Path, second: Path) -> bool:
-    """Return whether two paths name one file. Some Windows drives give every file inode 0."""
-    return first.samefile(second) if first.stat().st_ino else first.resolve() == second.resolve()
-
-
-# ---- The corpus and labels files -----------------------------------------------------------------
-
-MESSAGES_ADVICE = "for one file of labels and raw text, use --messages"
-
-
-def read_inputs(
-    corpus: str | Path, labels: str | Path, as_is: bool = False, encoding: str | None = None
-) -> tuple[list[list[str]], IntArray]:
-    """Read a tokenized corpus and its labels.
-
-    Args:
-        corpus: The path of a file with one message per line and one token per field.
-        labels: The path of a file with one label per line.
-        as_is: Whether to skip the heuristic checks for malformed files.
-        encoding: The encoding of each file that has no BOM; by default UTF-8.
-
-    Returns:
-        A list of tokens for each message, and an array of their labels: 0 (ham) or 1 (spam).
-    """
-    corpus, labels = Path(corpus), Path(labels)
-    lines = read_lines(corpus, encoding)
-    messages, fields = parse_rows(lines, corpus)
-    y = read_labels(labels, encoding, as_is)
-    if is_same_file(corpus, labels):
-        raise UserError(f"corpus and labels must be different files; got {corpus} for both")
-    if not as_is:
-        for problem in find_corpus_problems(lines, messages, fields, y):
-            raise UserError(f"{corpus} {problem}. If the file is correct, add --as-is")
-    return align_rows_with_labels(messages, len(y), corpus, labels), y
-
-
-def parse_rows(lines: list[str], path: Path) -> tuple[list[list[str]], Collection[str]]:
-    """Return the tokens of each line, and the distinct fields before normalization."""
-    tokens_by_field = Memo(normalize_field, max_size=sys.maxsize)
-    rows = []
-    try:
-        for _, fields in split_fields(lines):
-            tokens = map(tokens_by_field.__getitem__, fields)
-            rows.append(list(filter(None, tokens)))
-    except csv.Error:
-        cause = f"an unclosed quote, or a field over {csv.field_size_limit():,} characters"
-        raise UserError(f"{path}, line {len(rows) + 1}: {cause}") from None
-    if not any(rows):
-        raise UserError(f"{path} is empty")
-    return rows, tokens_by_field.keys()
-
-
-def split_fields(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
-    """Return each line's number and fields, split at the most frequent delimiter in lines."""
-    delimiter = max(DELIMITERS, key="".join(lines).count)
-    return parse_csv(lines, delimiter)
-
-
-def normalize_field(field: str) -> str:
-    """Return the token in field. Raise csv.Error if an unclosed quote made it span lines."""
-    if "\n" in field:
-        raise csv.Error("unclosed quote")
-    return normalize_text(field.strip())
-
-
-def read_labels(path: Path, encoding: str | None, as_is: bool) -> IntArray:
-    """Return a 0 or 1 for each line of path that is neither blank nor the header."""
-    lines = read_lines(path, encoding)
-    rows, _ = parse_rows(lines, path)
-    first_index = next(index for index, row in enumerate(rows) if row)
-    values_by_token = Memo(label_value)
-    labels = []
-    for index, row in enumerate(rows):
-        problem = None
-        if len(row) > 1:
-            cause = "is there an index column, or are the two files swapped?"
-            problem = f"expected 1 field, got {len(row)}; {cause}"
-        elif not row:
-            if '"' in lines[index] and not as_is:  # pandas writes a missing value as "".
-                problem = "the label is missing; --as-is skips such a line"
-        elif (value := values_by_token[row[0]]) in (HAM, SPAM):
-            labels.append(value)
-        elif index != first_index or not is_name(row[0]):
-            problem = f"{EXPECTED_LABEL}, got '{row[0]:.40}'"
-        if problem:
-            raise UserError(f"{path}, line {index + 1}: {problem}")
-    return np.array(labels, np.int64)
-
-
-NAME_START = re.compile(r"[# ]*([a-z_]|[^\0-\x7f])")  # A letter, _ or any non-ASCII character.
-
-
-def is_name(token: str) -> bool:
-    """Return whether token is a name, such as `# label`, and not a number or a missing value."""
-    return bool(NAME_START.match(token)) and not is_number_or_missing(token)
-
-
-def align_rows_with_labels(
-    rows: list[list[str]], label_count: int, corpus: Path, labels: Path
-) -> list[list[str]]:
-    """Return label_count rows. Keep all trailing blank rows or none: a few could hide a gap."""
-    blank_count = next(index for index, row in enumerate(reversed(rows)) if row)
-    row_count = len(rows) - blank_count
-    if label_count in (row_count, len(rows)):
-        return rows[:label_count]
-    if row_count > label_count:
-        causes = "a title, header or extra blank row in the corpus, or a missing label"
-    else:
-        causes = "a missing row in the corpus, or an extra label, such as the header 0 or spam"
-        if blank_count:
-            causes += ", or surplus trailing blank lines, which are messages only all together"
-    blanks = f" and then {blank_count:,} blank" if blank_count else ""
-    counts = f"{corpus} has {row_count:,} rows{blanks} but {labels} has {label_count:,} labels"
-    raise UserError(f"{counts}; look for {causes}")
-
-
-# ---- Heuristic checks of a corpus. Each can reject a valid file, so --as-is skips them all. ------
-
-type Row = tuple[str, ...]
-MAX_SAMPLE_SIZE = 1000  # Bounds the time of the checks.
-MIN_SAMPLE_SIZE = 20  # Fewer distinct messages show patterns by chance.
-MIN_MATCH_FRACTION = 0.9  # A pattern holds in spite of a few irregular rows.
-QUOTE_AFTER_WHITESPACE = re.compile(r'[^\S ]\s*"')  # csv.reader skips only spaces before a quote.
-SPREADSHEET_VALUE = re.compile(
-    r"""
-    \d([.,]\d+)?E\+[1-9]\d        # 4.4E+11
-    | \d\d?(:\d\d){1,2}\s[AP]M    # 8:00 AM
-    """,
-    re.VERBOSE,
-)
-
-
-def find_corpus_problems(
-    lines: list[str], messages: list[list[str]], fields: Collection[str], y: IntArray
-) -> Iterator[str]:
-    """Yield a description of each sign that messages were not saved as one token per field."""
-
-    def describe_field(field: str) -> str:
-        token = normalize_field(field)
-        line_number = next(number for number, row in enumerate(messages, 1) if token in row)
-        return f"in line {line_number}: '{field:.40}'"
-
-    indices = draw_sample(range(min(len(messages), len(y))))
-    sample = {tuple(messages[i]): y[i] for i in indices if messages[i]}
-    punctuated_fields = [field.strip() for field in fields if not field.isalnum()]
-    if all(len(field) <= 1 for field in fields) and has_split_words(draw_sample(lines)):
-        yield "has one character per field; pass csv.writer a list of tokens per row, not a string"
-    for field in filter(QUOTE_AFTER_WHITESPACE.match, fields):
-        yield f"has a tab or no-break space before a quote {describe_field(field)}; remove them"
-    for field in find_untokenized_fields(messages, punctuated_fields):
-        causes = "untokenized text, a list or a second delimiter"
-        yield f"has {causes} {describe_field(field)}; {MESSAGES_ADVICE}"
-    for field in filter(SPREADSHEET_VALUE.fullmatch, punctuated_fields):
-        yield f"was rewritten by a spreadsheet {describe_field(field)}; use the original file"
-    if has_stripped_leading_zeros(fields):
-        yield "was rewritten by a spreadsheet, which turns 007 into 7; use the original file"
-    if contains_labels(sample):
-        yield "has the labels as a column, or joined to a word; remove them"
-    for side, column in ("first", 0), ("last", -1):
-        rows = [row if side == "first" else row[::-1] for row in sample]
-        for value in find_padding_values(rows):
-            yield f"is padded or a count matrix, filled with '{value:.40}'; write only the tokens"
-        if is_index([row[column] for row in messages if row]):
-            yield f"has an index in its {side} column; remove it"
-        if description := describe_first_column(rows):
-            yield f"has {description} in its {side} column; write only the tokens"
-    if has_numbered_header(messages):
-        yield f"has a header of numbered names in line 1: '{messages[0][-1]:.40}'; remove them"
-    if has_named_header(messages, len(y)):
-        advice = "remove it, and any header on the labels, such as 0 or spam"
-        yield f"has a column name in line 1: '{messages[0][0]:.40}'; {advice}"
-    if len(messages) == len(y) and not messages[-1]:
-        yield "ends in a blank line, which may hide a missing row, or the header 0 on the labels"
-
-
-def draw_sample[Item](items: Sequence[Item]) -> list[Item]:
-    """Return at most MAX_SAMPLE_SIZE random items, with a fixed seed."""
-    return random.Random(0).sample(items, min(len(items), MAX_SAMPLE_SIZE))
-
-
-MIN_MEAN_WORD_LENGTH = 2  # It is 1 in Chinese or Thai, and if the words are single letters.
-MAX_MEAN_WORD_LENGTH = 10  # Longer runs of characters end at punctuation, not at each word.
-
-
-def has_split_words(lines: list[str]) -> bool:
-    """Return whether most lines, with their one-character fields joined, are several words."""
-    match_count = 0
-    for _, fields in split_fields(lines):
-        text = "".join(field or " " for field in fields)  # A space is read as an empty field.
-        run_lengths = [len(run) for run in re.findall(f"[^ {DELIMITERS}]+", text)]
-        token_lengths = [len(token) for token in tokenize(text)]
-        if len(run_lengths) > 1 and token_lengths:
-            has_short_runs = np.mean(run_lengths) <= MAX_MEAN_WORD_LENGTH
-            has_long_tokens = np.mean(token_lengths) >= MIN_MEAN_WORD_LENGTH
-            match_count += bool(has_short_runs and has_long_tokens)
-    return match_count > len(lines) / 2
-
-
-MIN_SENTENCE_WORD_COUNT = 5  # A shorter phrase can be a token, such as a name or an n-gram.
-MIN_SINGLE_FIELD_WORD_COUNT = 4  # The same, for a field that is a whole row.
-WORD = re.compile(r"[^\W\d_]\S*")  # From a letter to the next space.
-UNSPLIT_TOKENS = re.compile(
-    r"""
-    [^\W\d][,;|，。]\w    # win;free
-    | ^[\[({].+,         # [7,8]
-    """,
-    re.VERBOSE,
-)
-
-
-def find_untokenized_fields(messages: list[list[str]], fields: Iterable[str]) -> Iterator[str]:
-    """Yield the fields that are sentences, and the rows that were not split into tokens."""
-    yield from filter(is_sentence, fields)
-    single_fields = [row[0] for row in messages if len(row) == 1]
-    for field in single_fields:
-        if len(WORD.findall(field)) >= MIN_SINGLE_FIELD_WORD_COUNT or UNSPLIT_TOKENS.search(field):
-            yield field
-    phrases = [field for field in single_fields if " " in field]
-    split_row_count = sum(len(row) > 1 for row in messages)
-    if len(phrases) > split_row_count:
-        yield from phrases
-
-
-def is_sentence(field: str) -> bool:
-    """Return whether field has too many words to be a token or a name."""
-    return len(WORD.findall(field)) >= MIN_SENTENCE_WORD_COUNT
-
-
-MIN_NUMBER_COUNT = 100  # So many numbers in SMS text include a phone number that starts with 0.
-
-
-def has_stripped_leading_zeros(fields: Collection[str]) -> bool:
-    """Return whether fields has a spreadsheet's empty padding, and many numbers but no 0123."""
-    if "" not in fields:
-        return False
-    numbers = [field for field in fields if field.isdigit() and field != "0"]
-    are_word_ids = len(numbers) >= len(fields) / 2
-    if are_word_ids or len(numbers) < MIN_NUMBER_COUNT:
-        return False
-    return not any(number.startswith("0") for number in numbers)
-
-
-TOKEN_PART = re.compile(
-    r"""
-    (?:__label__)?      # fastText's prefix, which is dropped
-    (
-        [01]\.0\b       # 1.0
-        | (?<!\S)-1\b   # -1
-        | [^\W_]+       # any other run of letters and digits
-    )
-    """,
-    re.VERBOSE,
-)
-
-
-def contains_labels(sample: dict[Row, int]) -> bool:
-    """Return whether the rows of sample contain their labels, as tokens or as parts of tokens."""
-    split_sample = {split_tokens(row): label for row, label in sample.items()}
-    split_sample.pop((), None)
-    return any(
-        has_label_tokens(rows) or is_label_column(rows, 0) or is_label_column(rows, -1)
-        for rows in (sample, split_sample)
-    )
-
-
-def split_tokens(row: Row) -> Row:
-    """Return row with each token split at its spaces and punctuation."""
-    if "".join(row).isalnum():
-        return row
-    return tuple(TOKEN_PART.findall(" ".join(row)))
-
-
-MIN_LABEL_TOKEN_FRACTION = 0.75  # Ordinary text also has tokens such as 1 and true.
-
-
-def has_label_tokens(sample: dict[Row, int]) -> bool:
-    """Return whether most rows of each class contain their own label and not the other."""
-    matches_by_class: list[list[bool]] = [[], []]
-    for row, label in sample.items():
-        values = {LABEL_VALUES[token] for token in LABEL_VALUES.keys() & row}
-        matches_by_class[label].append(values == {label})
-    return all(
-        matches and sum(matches) >= MIN_LABEL_TOKEN_FRACTION * len(matches)
-        for matches in matches_by_class
-    )
-
-
-MIN_LABEL_COLUMN_FRACTION = 0.95  # Allows a few mistyped labels.
-
-
-def is_label_column(sample: dict[Row, int], column: int) -> bool:
-    """Return whether column has class names, or two values that predict the labels of sample."""
-    values = {row[column] for row in sample}
-    if values == set(CLASS_NAMES):
-        return True
-    if len(sample) < MIN_SAMPLE_SIZE or len(values) < 2:
-        return False
-    if values == {"true", "false"}:
-        return True
-    pair_counts = Counter((row[column], label) for row, label in sample.items())
-    top_pairs = dict(pair_counts.most_common(2))
-    (first_value, first_label), (second_value, second_label) = top_pairs
-    is_one_to_one = first_value != second_value and first_label != second_label
-    return is_one_to_one and sum(top_pairs.values()) >= MIN_LABEL_COLUMN_FRACTION * len(sample)
-
-
-COMMON_PADDING_VALUE = re.compile(r"0|0\.0+(e\+00)?|-1|false|n/?a|nan|none|null|\W*pad\W*")
-CHANCE_RUN_COUNT = 2  # So many rows start with a repeated word by chance,
-CHANCE_RUN_FRACTION = 0.01  # plus this fraction of all rows.
-MIN_PADDING_FRACTION = 1 / 3  # No ordinary word is this fraction of the tokens.
-MIN_MATRIX_ZERO_FRACTION = 1 / 2  # A count matrix is sparse.
-
-
-def find_padding_values(rows: list[Row]) -> Iterator[str]:
-    """Yield the values that occur in runs at the start of rows, or that fill a count matrix."""
-    run_counts = Counter(row[0] for row in rows if row[:1] == row[1:2])
-    chance_run_count = CHANCE_RUN_COUNT + CHANCE_RUN_FRACTION * len(rows)
-    is_rectangular = len(set(map(len, rows))) == 1
-    for value, run_count in run_counts.items():
-        is_common = COMMON_PADDING_VALUE.fullmatch(value)
-        has_many_runs = len(rows) >= MIN_SAMPLE_SIZE and run_count > chance_run_count
-        if not (is_common or has_many_runs):
-            continue
-        count = sum(row.count(value) for row in rows)
-        fraction = count / sum(map(len, rows))
-        leading_count = sum(1 for row in rows for _ in takewhile(value.__eq__, row))
-        is_leading = leading_count > MIN_MATCH_FRACTION * count
-        # In sorted rows an ordinary word is leading too, so padding needs a second sign.
-        has_second_sign = is_rectangular or fraction > MIN_PADDING_FRACTION or "pad" in value
-        fills_matrix = is_common and is_rectangular and fraction > MIN_MATRIX_ZERO_FRACTION
-        if (is_leading and has_second_sign) or fills_matrix:
-            yield value
-
-
-MIN_SEQUENCE_LENGTH = 3  # Two numbers are consecutive by chance.
-MAX_DISTINCT_WORD_IDS = 1000  # More rows than this do not all start with different words.
-
-
-def is_index(values: list[str]) -> bool:
-    """Return whether values counts up from 0 or 1, or is very many distinct integers."""
-    if values[:1] in (["0"], ["1"]) and is_sequence(values):
-        return True
-    are_distinct_integers = all(map(str.isdigit, values)) and len(set(values)) == len(values)
-    return are_distinct_integers and len(values) > MAX_DISTINCT_WORD_IDS
-
-
-def is_sequence(values: list[str]) -> bool:
-    """Return whether values is at least MIN_SEQUENCE_LENGTH consecutive integers."""
-    if len(values) < MIN_SEQUENCE_LENGTH or not re.fullmatch(r"[0-9]{1,9}", values[0]):
-        return False
-    return all(value == str(number) for number, value in enumerate(values, int(values[0])))
-
-
-COLUMN_PATTERNS = {
-    r"[,;|]\Z": "a second delimiter",
-    r"\A[,;|]": "a second delimiter",
-    **dict.fromkeys(map(re.escape, "[](){}"), "list brackets"),
-    r"\d": "an index, ids or dates",
-    r"\D": "ids or dates",
-}
-PATTERN_SAMPLE_SIZE = 100  # Each pattern is searched in every token of these rows.
-MAX_WORD_MATCH_FRACTION = 1 / 3  # A pattern that more tokens match is a property of the words.
-
-
-def describe_first_column(rows: list[Row]) -> str | None:
-    """Describe the pattern that nearly all first tokens match and most other tokens do not."""
-    rows = rows[:PATTERN_SAMPLE_SIZE]
-    other_tokens = [token for row in rows for token in row[1:]]
-    for pattern in map(re.compile, COLUMN_PATTERNS):
-        matches = [row[0] for row in rows if pattern.search(row[0])]
-        if len(matches) < MIN_MATCH_FRACTION * len(rows):
-            continue
-        other_matches = list(filter(pattern.search, other_tokens))
-        if len(other_matches) < MAX_WORD_MATCH_FRACTION * len(other_tokens):
-            # A constant, such as [CLS], is a marker token unless it is a quoted list item.
-            is_marker = len(set(matches)) == 1 and not matches[0].endswith(("'", '"'))
-            return None if is_marker else COLUMN_PATTERNS[pattern.pattern]
-    return None
-
-
-def has_numbered_header(messages: list[list[str]]) -> bool:
-    """Return whether the first row is as wide as any, and is 0,1,2 or ends as in v4,v5,v6."""
-    header = messages[0]
-    if len(header) < max(map(len, messages)):
-        return False
-    if PANDAS_UNNAMED.fullmatch(header[-1]):  # read_csv took the first message as the header.
-        return True
-    prefix = header[-1].rstrip(string.digits)
-    last_tokens = [row[-1] for row in messages[1:] if row]
-    prefix_count = sum(token.startswith(prefix) for token in last_tokens)
-    if prefix_count > len(last_tokens) / 2:  # The words themselves are numbered, as w0, w1, w2.
-        return is_index(header)
-    numbers = [name.removeprefix(prefix) for name in header[-MIN_SEQUENCE_LENGTH:]]
-    return is_sequence(numbers)
-
-
-def has_named_header(messages: list[list[str]], label_count: int) -> bool:
-    """Return whether the first row is one column name, although the row count does not show it."""
-    if len(messages[0]) != 1 or any(messages[label_count:]):
-        return False
-    name = messages[0][0].replace(" ", "_")
-    return name == "0" or bool(COMMON_COLUMN_NAME.fullmatch(name))
+def consume_bom(stream: io.BufferedReader) -> str:
+    """Read the BOM from stream, if it has one, and return the encoding: by default UTF-8."""
+    # A pipe may deliver this byte alone. It is invalid in UTF-8, so reading it loses no text.
+    first_byte = stream.read(1) if stream.peek() in (b"\xff", b"\xfe") else b""
+    bom = find_bom(first_byte + stream.peek())
+    stream.read(len(bom.removeprefix(first_byte)))
+    return ENCODINGS_BY_BOM.get(bom, "utf-8")
 
 
 # ---- A messages file: one table of labels and raw text -------------------------------------------
@@ -1515,15 +1875,6 @@ class TableOptions(NamedTuple):
     text_column: ColumnKey
     as_is: bool
     spam_label: str | int | None
-
-
-class Dataset(NamedTuple):
-    """Messages, their labels, the line at which each starts, and a description of the input."""
-
-    messages: list[list[str]]
-    y: IntArray
-    line_numbers: Sequence[int]
-    description: str
 
 
 def read_messages_file(path: Path, encoding: str | None, options: TableOptions) -> Dataset:
@@ -1890,634 +2241,292 @@ def find_text_stop(table: Table, text_index: int, label_index: int) -> int:
     return next((i for i in indices if table.names[i] != "" or i == label_index), indices.stop)
 
 
-# ---- Standard input ------------------------------------------------------------------------------
-
-MAX_LINE_LENGTH = 10**6
-
-
-def read_standard_input() -> Iterator[str]:
-    """Yield each line of standard input as it arrives, decoded by its BOM or as UTF-8."""
-    with open(0, "rb", closefd=False) as stream:
-        text = io.TextIOWrapper(stream, consume_bom(stream), "replace")
-        while line := text.readline(MAX_LINE_LENGTH + 1):
-            if len(line.removesuffix("\n")) > MAX_LINE_LENGTH:
-                limit = f"the limit of {MAX_LINE_LENGTH:,} characters"
-                raise UserError(f"a line of standard input exceeds {limit}")
-            yield line
-
-
-def consume_bom(stream: io.BufferedReader) -> str:
-    """Read the BOM from stream, if it has one, and return the encoding: by default UTF-8."""
-    # A pipe may deliver this byte alone. It is invalid in UTF-8, so reading it loses no text.
-    first_byte = stream.read(1) if stream.peek() in (b"\xff", b"\xfe") else b""
-    bom = find_bom(first_byte + stream.peek())
-    stream.read(len(bom.removeprefix(first_byte)))
-    return ENCODINGS_BY_BOM.get(bom, "utf-8")
-
-
-# ---- Figures -------------------------------------------------------------------------------------
-
-
-def draw_deuce(figure: Figure) -> None:
-    """Q1.2: plot the probability of winning from deuce against that of winning a point."""
-    p = np.linspace(0, 1, 201)
-    axes = figure.subplots()
-    axes.plot(p, deuce_probability(p), label="From deuce: p² / (p² + (1 - p)²)")
-    axes.plot(p, p, "k:", label="If one point decided: p")
-    axes.set(title="Q1.2: the probability of winning a game from deuce", xlim=(0, 1), ylim=(0, 1))
-    axes.set(xlabel="p, the probability that A wins a point", ylabel="P(A wins the game)")
-    axes.legend(loc="upper left")
-
-
-def draw_selections(answers: Answers, figure: Figure) -> None:
-    """Q3: plot the test accuracy by forward step, and by k."""
-    if not len(answers.Vr):
-        figure.text(0.5, 0.5, "No word occurs often enough to be selected", ha="center")
-        return
-    margins = {"left": 0.14, "right": 0.97, "top": 0.95, "bottom": 0.07, "hspace": 0.3}
-    forward_axes, frequency_axes = figure.subplots(2, sharey=True, gridspec_kw=margins)
-    draw_accuracy_curve(forward_axes, "Q3.1: forward selection", answers.forward)
-    draw_accuracy_curve(frequency_axes, "Q3.2: frequency selection", answers.frequency)
-    annotate_steps(forward_axes, format_forward_words(answers), answers.forward.accuracy)
-
-
-def draw_accuracy_curve(axes: Axes, title: str, selection: Selection) -> None:
-    """Plot the accuracy of selection against the feature count, with a marker at the maximum."""
-    best_k = len(selection.get_best_features())
-    best_accuracy = selection.accuracy.max()
-    axes.plot(range(1, len(selection.accuracy) + 1), selection.accuracy)
-    axes.plot(best_k, best_accuracy, "ro")
-    axes.set_title(f"{title}, best {best_accuracy:.4f} at k = {best_k:,}")
-    axes.set(xlabel="Words, k", ylabel="Test accuracy")
-    axes.set_ymargin(0.12)  # Space for the annotations below the curve.
-    axes.locator_params("x", integer=True, min_n_ticks=1, nbins=5)
-    axes.locator_params("y", nbins=4)
-
-
-MAX_ANNOTATION_COUNT = 40  # More would overlap.
-MAX_ANNOTATION_LENGTH = 12
-
-
-def annotate_steps(axes: Axes, words: list[str], accuracies: FloatArray) -> None:
-    """Write each word below its point, unless there are too many or the font lacks a glyph."""
-    texts = [
-        word if len(word) <= MAX_ANNOTATION_LENGTH else word[: MAX_ANNOTATION_LENGTH - 1] + "…"
-        for word in words
-    ]
-    font = get_font(findfont(FontProperties()))
-    has_glyphs = all(font.get_char_index(ord(character)) for character in "".join(texts))
-    if len(texts) > MAX_ANNOTATION_COUNT or not has_glyphs:
-        return
-    for k, (text, accuracy) in enumerate(zip(texts, accuracies, strict=True), 1):
-        axes.text(k, accuracy, f"{text}  ", rotation=90, va="top", size=8, parse_math=False)
-
-
-def draw_pca(z: FloatArray, y: IntArray, figure: Figure) -> None:
-    """Q4: plot the projections z of the training messages, by class."""
-    axes = figure.subplots(gridspec_kw={"left": 0.1, "right": 0.85})
-    for label, name in enumerate(CLASS_NAMES):
-        z1, z2 = z[:, y == label]
-        axes.plot(z1, z2, ".", markersize=4, alpha=0.5, label=name)
-    axes.axhline(0, color="gray", linewidth=0.5)
-    axes.axvline(0, color="gray", linewidth=0.5)
-    axes.set(title="Q4: the training messages", xlabel="First component", ylabel="Second component")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=3)  # Outside the axes.
-
-
-FAST_STYLE = {"axes.titley": 1, "text.hinting": "no_hinting"}  # Skips title layout and hinting.
-
-
-def render_png(draw: Callable[[Figure], None], figsize: tuple[float, float]) -> Iterator[bytes]:
-    """Yield the PNG of what draw draws, in the default style and without a display."""
-    load_matplotlib()
-    buffer = io.BytesIO()
-    with matplotlib.style.context(["default", FAST_STYLE]):
-        figure = Figure(figsize)
-        draw(figure)
-        figure.savefig(buffer, format="png", pil_kwargs={"compress_level": 1})
-    yield buffer.getvalue()
-
-
-def load_matplotlib() -> None:
-    """Import matplotlib even if MPLBACKEND, which Jupyter exports, names a missing backend."""
-    if "matplotlib" in sys.modules or not os.environ.get("MPLBACKEND"):
-        return
-    backend = os.environ.pop("MPLBACKEND")
-    try:
-        rc_params = matplotlib.rcParams  # This first use runs the lazy import.
-    finally:
-        os.environ["MPLBACKEND"] = backend
-    with suppress(ValueError):
-        rc_params["backend"] = backend
-
-
-# ---- The contents of the output files, as lazy streams of bytes ----------------------------------
-
-type OutputFiles = dict[str, Iterable[bytes | bytearray]]
-FEATURE_SET_FILE = "feature_set.csv"
-ANALYSIS_FILES = "analysis.csv", "vocabulary.csv", "predictions.csv", "pca.png"
-
-
-def build_answer_files(answers: Answers) -> OutputFiles:
-    """Map the name of each file of a default run to its content."""
-    return {
-        FEATURE_SET_FILE: encode_dense_csv(answers.M),
-        "test_accuracy.csv": encode_lines([format_number(answers.accuracy["mle"])]),
-        "test_accuracy_laplace.csv": encode_lines([format_number(answers.accuracy["laplace"])]),
-        "forward_selection.csv": encode_lines(answers.forward.feature_indices),
-        "frequency_selection.csv": encode_lines(map(format_number, answers.frequency.accuracy)),
-        "metrics.csv": encode_lines(map(",".join, format_metric_rows(answers))),
-        "deuce_probability.png": render_png(draw_deuce, (6, 4.8)),
-        "feature_selection.png": render_png(partial(draw_selections, answers), (6, 7)),
-    }
-
-
-def build_analysis_files(
-    answers: Answers, statistics: list[Statistic], z: FloatArray, line_numbers: Sequence[int]
-) -> OutputFiles:
-    """Map the name of each file that --analysis adds to its content."""
-    lines = [f"{name},{format_number(value)}" for name, value, _ in statistics]
-    y_train = answers.y[: answers.train_size]
-    contents = [
-        encode_lines(["measure,value", *lines]),
-        encode_spreadsheet_csv(vocabulary_table(answers)),
-        encode_spreadsheet_csv(prediction_table(answers, line_numbers)),
-        render_png(partial(draw_pca, z, y_train), (7, 5.5)),
-    ]
-    return dict(zip(ANALYSIS_FILES, contents, strict=True))
-
-
-def format_metric_rows(answers: Answers) -> list[list[str]]:
-    """Return the fields of metrics.csv: the header, and a row for each model."""
-    rows = [["model", *METRIC_NAMES]]
-    for name, values in compute_metric_rows(answers).items():
-        rows.append([name, *map(format_number, values)])
-    return rows
-
-
-def format_number(value: float) -> str:
-    """Return an integer in full, a float to 6 decimals, and '' for NaN."""
-    if isinstance(value, int):
-        return str(value)
-    return "" if math.isnan(value) else f"{value:.6f}"
-
-
-def encode_lines(items: Iterable[object]) -> Iterator[bytes]:
-    """Yield each item as a line that ends in LF on every platform."""
-    return (f"{item}\n".encode() for item in items)
-
-
-BLOCK_FIELD_COUNT = 2**19  # About 1 MB of text.
-MAX_BLOCK_ROW_COUNT = 64  # Each insertion moves the rest of its block.
-
-
-def encode_dense_csv(M: SparseCounts) -> Iterator[bytearray]:
-    """Q2.1: yield M as CSV in blocks of rows, by writing its entries into a template of zeros."""
-    row_count, V = M.shape
-    block_row_count = min(BLOCK_FIELD_COUNT // V + 1, MAX_BLOCK_ROW_COUNT)
-    zero_row = bytearray(b"0," * (V - 1) + b"0\n")
-    for start in range(0, row_count, block_row_count):
-        block = M[start : start + block_row_count]
-        text = zero_row * block.shape[0]
-        offsets = 2 * np.ravel_multi_index((block.row, block.col), block.shape)
-        tens, units = np.divmod(block.data, 10)
-        np.frombuffer(text, np.uint8)[offsets] = ord("0") + units
-        for entry in np.flatnonzero(tens)[::-1]:  # In reverse, so the other offsets stay valid.
-            offset = offsets[entry]
-            text[offset:offset] = b"%d" % tens[entry]
-        yield text
-
-
-def encode_spreadsheet_csv(table: pd.DataFrame) -> Iterator[bytes]:
-    """Yield table as CSV with a BOM for Excel, and with an apostrophe before each formula."""
-    field_start = r"(^|[;\t])"  # A spreadsheet may also use these as delimiters.
-    formula_start = r'([\s"]*[-=+@－＝＋＠])'
-    table = table.replace(field_start + formula_start, r"\1'\2", regex=True)
-    text = table.to_csv(index=False, lineterminator="\n")
-    yield text.encode("utf-8-sig", "backslashreplace")
-
-
-# ---- Writing the output files --------------------------------------------------------------------
-
-
-def write_outputs(files: OutputFiles, output_directory: Path, input_paths: list[Path]) -> None:
-    """Write files to temporary paths in output_directory, and rename them after all succeed."""
-    prefix = f".sms-spam-bayes-{os.urandom(4).hex()}-"
-    temporary_paths = {}
-    with translate_write_errors(output_directory), ExitStack() as exit_stack:
-        output_directory.mkdir(parents=True, exist_ok=True)
-        for name in files:
-            validate_output_path(output_directory / name, input_paths)
-        for name, content in files.items():
-            logger.info("writing %s", name)
-            path = output_directory / name
-            temporary_path = path.resolve().with_name(prefix + name)
-            temporary_paths[path] = temporary_path
-            exit_stack.callback(temporary_path.unlink, missing_ok=True)
-            with translate_write_errors(path), temporary_path.open("wb") as file:
-                with suppress(OSError):  # There is no previous file, or no support for modes.
-                    temporary_path.chmod(path.stat().st_mode)
-                file.writelines(content)
-        rename_files(temporary_paths)
-
-
-def rename_files(temporary_paths: dict[Path, Path]) -> None:
-    """Rename each value to its key, following links. Finish on Ctrl-C, so that runs never mix."""
-    try:
-        for path, temporary_path in temporary_paths.items():
-            with translate_write_errors(path):
-                temporary_path.replace(path.resolve())
-    except KeyboardInterrupt:
-        remaining = {path: source for path, source in temporary_paths.items() if source.exists()}
-        rename_files(remaining)
-        raise
-
-
-def validate_output_path(path: Path, input_paths: list[Path]) -> None:
-    """Raise UserError if path is an input, a directory, a device, read-only or locked."""
-    if not path.exists():
-        return
-    if any(is_same_file(path, input_path) for input_path in input_paths):
-        raise UserError(f"{path} would overwrite an input file; choose another --out")
-    if not path.is_file():
-        raise UserError(f"cannot write {path}: it is not a regular file")
-    with translate_write_errors(path):
-        path.open("r+b").close()
-
-
-@contextmanager
-def translate_write_errors(path: Path) -> Iterator[None]:
-    """Convert an OSError to a UserError that names path, not its temporary file."""
-    try:
-        yield
-    except OSError as error:
-        message = f"cannot write {path}: {error.strerror or error}"
-        if error.errno == errno.EACCES:
-            message += "; is it read-only, or open in another program?"
-        raise UserError(message) from None
-
-
-# ---- The summary ---------------------------------------------------------------------------------
-
-
-def summarize_answers(answers: Answers, min_count: int) -> Iterator[str]:
-    """Yield the summary's lines for Q1 to Q3."""
-
-    def format_accuracy(model_name: str) -> str:
-        accuracy = format_number(answers.accuracy[model_name])
-        correct_count = np.sum(answers.predictions[model_name] == y_test)
-        return f"accuracy {accuracy} ({correct_count:,} of {len(y_test):,})"
-
-    message_count, V = answers.M.shape
-    y_test = answers.y[answers.train_size :]
-    split = f"{answers.train_size:,} train, {len(y_test):,} test ({y_test.sum():,} spam)"
-    yield f"Q1.1  P(exactly one turnover in 8 matches) = {float(one_turnover_probability())}"
-    yield "Q1.2  P(A wins from deuce) = p^2 / (p^2 + (1-p)^2)"
-    yield f"Q2.1  {message_count:,} messages x {V:,} words; {split}"
-    if missing_class := find_missing_class(y_test):
-        yield f"Note  The test set has no {missing_class}, so accuracy misleads; see --shuffle"
-    yield f"Q2.2  MLE: {format_accuracy('mle')}"
-    yield f"Q2.3  Laplace, alpha = {answers.model.alpha:g}: {format_accuracy('laplace')}"
-    if words := format_forward_words(answers):
-        best_k = len(answers.frequency.get_best_features())
-        yield f"Q3    Vr: the {len(answers.Vr):,} words that occur at least {min_count} times"
-        yield f"Q3.1  Forward selection stops at step {len(words):,}: {format_accuracy('forward')}"
-        yield format_paragraph("", ", ".join(words), max_lines=4)
-        yield f"Q3.2  Frequency selection, best k = {best_k:,}: {format_accuracy('frequency')}"
-    else:
-        yield f"Q3    Nothing to select: no word occurs {min_count} times (see --min-count)"
-
-
-def format_forward_words(answers: Answers) -> list[str]:
-    """Return the words of Q3.1 in the order of selection, escaped for display."""
-    words = list(answers.vocabulary)
-    return [escape_nonprintable(words[j]) for j in answers.Vr[answers.forward.feature_indices]]
-
-
-def summarize_metrics(answers: Answers) -> Iterator[str]:
-    """Yield the rows of metrics.csv in aligned columns."""
-    rows = format_metric_rows(answers)
-    name_width, *widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *values in rows:
-        yield " ".join([name.ljust(name_width), *map(str.rjust, values, widths, strict=True)])
-
-
-def summarize_statistics(statistics: list[Statistic]) -> Iterator[str]:
-    """Yield each statistic and its description in aligned columns."""
-    for name, value, description in statistics:
-        yield f"{name:27}{format_number(value) or 'undefined':>10}  {description}"
-
-
-def summarize_files(file_names: Collection[str], output_directory: Path) -> Iterator[str]:
-    """Yield the names of the files written, and of stale output files in output_directory."""
-    location = "" if output_directory == Path() else f" in {output_directory}"
-    yield format_paragraph("Wrote", ", ".join(file_names) + location)
-    skipped_names = [name for name in (FEATURE_SET_FILE, *ANALYSIS_FILES) if name not in file_names]
-    stale_names = [name for name in skipped_names if (output_directory / name).exists()]
-    if stale_names:
-        yield format_paragraph("Note", f"Stale files of a previous run: {', '.join(stale_names)}")
-    if set(file_names).isdisjoint(ANALYSIS_FILES):
-        yield "More  --analysis adds statistics, and tables of the words and the predictions"
-
-
-def format_paragraph(heading: str, text: str, max_lines: int | None = None) -> str:
-    """Return text wrapped to 80 columns beside heading, without breaking a path or a word."""
-    return textwrap.fill(
-        escape_nonprintable(text),
-        width=80,
-        initial_indent=f"{heading:6}",
-        subsequent_indent=" " * 6,
-        break_long_words=False,
-        break_on_hyphens=False,
-        max_lines=max_lines,
+# ==== Part 6. Heuristic checks of a corpus ========================================================
+
+type Row = tuple[str, ...]
+MAX_SAMPLE_SIZE = 1000  # Bounds the time of the checks.
+MIN_SAMPLE_SIZE = 20  # Fewer distinct messages show patterns by chance.
+MIN_MATCH_FRACTION = 0.9  # A pattern holds in spite of a few irregular rows.
+QUOTE_AFTER_WHITESPACE = re.compile(r'[^\S ]\s*"')  # csv.reader skips only spaces before a quote.
+SPREADSHEET_VALUE = re.compile(
+    r"""
+    \d([.,]\d+)?E\+[1-9]\d        # 4.4E+11
+    | \d\d?(:\d\d){1,2}\s[AP]M    # 8:00 AM
+    """,
+    re.VERBOSE,
+)
+
+
+def find_corpus_problems(
+    lines: list[str], messages: list[list[str]], fields: Collection[str], y: IntArray
+) -> Iterator[str]:
+    """Yield a description of each sign that messages were not saved as one token per field."""
+
+    def describe_field(field: str) -> str:
+        token = normalize_field(field)
+        line_number = next(number for number, row in enumerate(messages, 1) if token in row)
+        return f"in line {line_number}: '{field:.40}'"
+
+    indices = draw_sample(range(min(len(messages), len(y))))
+    sample = {tuple(messages[i]): y[i] for i in indices if messages[i]}
+    punctuated_fields = [field.strip() for field in fields if not field.isalnum()]
+    if all(len(field) <= 1 for field in fields) and has_split_words(draw_sample(lines)):
+        yield "has one character per field; pass csv.writer a list of tokens per row, not a string"
+    for field in filter(QUOTE_AFTER_WHITESPACE.match, fields):
+        yield f"has a tab or no-break space before a quote {describe_field(field)}; remove them"
+    for field in find_untokenized_fields(messages, punctuated_fields):
+        causes = "untokenized text, a list or a second delimiter"
+        yield f"has {causes} {describe_field(field)}; {MESSAGES_ADVICE}"
+    for field in filter(SPREADSHEET_VALUE.fullmatch, punctuated_fields):
+        yield f"was rewritten by a spreadsheet {describe_field(field)}; use the original file"
+    if has_stripped_leading_zeros(fields):
+        yield "was rewritten by a spreadsheet, which turns 007 into 7; use the original file"
+    if contains_labels(sample):
+        yield "has the labels as a column, or joined to a word; remove them"
+    for side, column in ("first", 0), ("last", -1):
+        rows = [row if side == "first" else row[::-1] for row in sample]
+        for value in find_padding_values(rows):
+            yield f"is padded or a count matrix, filled with '{value:.40}'; write only the tokens"
+        if is_index([row[column] for row in messages if row]):
+            yield f"has an index in its {side} column; remove it"
+        if description := describe_first_column(rows):
+            yield f"has {description} in its {side} column; write only the tokens"
+    if has_numbered_header(messages):
+        yield f"has a header of numbered names in line 1: '{messages[0][-1]:.40}'; remove them"
+    if has_named_header(messages, len(y)):
+        advice = "remove it, and any header on the labels, such as 0 or spam"
+        yield f"has a column name in line 1: '{messages[0][0]:.40}'; {advice}"
+    if len(messages) == len(y) and not messages[-1]:
+        yield "ends in a blank line, which may hide a missing row, or the header 0 on the labels"
+
+
+def draw_sample[Item](items: Sequence[Item]) -> list[Item]:
+    """Return at most MAX_SAMPLE_SIZE random items, with a fixed seed."""
+    return random.Random(0).sample(items, min(len(items), MAX_SAMPLE_SIZE))
+
+
+MIN_MEAN_WORD_LENGTH = 2  # It is 1 in Chinese or Thai, and if the words are single letters.
+MAX_MEAN_WORD_LENGTH = 10  # Longer runs of characters end at punctuation, not at each word.
+
+
+def has_split_words(lines: list[str]) -> bool:
+    """Return whether most lines, with their one-character fields joined, are several words."""
+    match_count = 0
+    for _, fields in split_fields(lines):
+        text = "".join(field or " " for field in fields)  # A space is read as an empty field.
+        run_lengths = [len(run) for run in re.findall(f"[^ {DELIMITERS}]+", text)]
+        token_lengths = [len(token) for token in tokenize(text)]
+        if len(run_lengths) > 1 and token_lengths:
+            has_short_runs = np.mean(run_lengths) <= MAX_MEAN_WORD_LENGTH
+            has_long_tokens = np.mean(token_lengths) >= MIN_MEAN_WORD_LENGTH
+            match_count += bool(has_short_runs and has_long_tokens)
+    return match_count > len(lines) / 2
+
+
+MIN_SENTENCE_WORD_COUNT = 5  # A shorter phrase can be a token, such as a name or an n-gram.
+MIN_SINGLE_FIELD_WORD_COUNT = 4  # The same, for a field that is a whole row.
+WORD = re.compile(r"[^\W\d_]\S*")  # From a letter to the next space.
+UNSPLIT_TOKENS = re.compile(
+    r"""
+    [^\W\d][,;|，。]\w    # win;free
+    | ^[\[({].+,         # [7,8]
+    """,
+    re.VERBOSE,
+)
+
+
+def find_untokenized_fields(messages: list[list[str]], fields: Iterable[str]) -> Iterator[str]:
+    """Yield the fields that are sentences, and the rows that were not split into tokens."""
+    yield from filter(is_sentence, fields)
+    single_fields = [row[0] for row in messages if len(row) == 1]
+    for field in single_fields:
+        if len(WORD.findall(field)) >= MIN_SINGLE_FIELD_WORD_COUNT or UNSPLIT_TOKENS.search(field):
+            yield field
+    phrases = [field for field in single_fields if " " in field]
+    split_row_count = sum(len(row) > 1 for row in messages)
+    if len(phrases) > split_row_count:
+        yield from phrases
+
+
+def is_sentence(field: str) -> bool:
+    """Return whether field has too many words to be a token or a name."""
+    return len(WORD.findall(field)) >= MIN_SENTENCE_WORD_COUNT
+
+
+MIN_NUMBER_COUNT = 100  # So many numbers in SMS text include a phone number that starts with 0.
+
+
+def has_stripped_leading_zeros(fields: Collection[str]) -> bool:
+    """Return whether fields has a spreadsheet's empty padding, and many numbers but no 0123."""
+    if "" not in fields:
+        return False
+    numbers = [field for field in fields if field.isdigit() and field != "0"]
+    are_word_ids = len(numbers) >= len(fields) / 2
+    if are_word_ids or len(numbers) < MIN_NUMBER_COUNT:
+        return False
+    return not any(number.startswith("0") for number in numbers)
+
+
+TOKEN_PART = re.compile(
+    r"""
+    (?:__label__)?      # fastText's prefix, which is dropped
+    (
+        [01]\.0\b       # 1.0
+        | (?<!\S)-1\b   # -1
+        | [^\W_]+       # any other run of letters and digits
+    )
+    """,
+    re.VERBOSE,
+)
+
+
+def contains_labels(sample: dict[Row, int]) -> bool:
+    """Return whether the rows of sample contain their labels, as tokens or as parts of tokens."""
+    split_sample = {split_tokens(row): label for row, label in sample.items()}
+    split_sample.pop((), None)
+    return any(
+        has_label_tokens(rows) or is_label_column(rows, 0) or is_label_column(rows, -1)
+        for rows in (sample, split_sample)
     )
 
 
-def escape_nonprintable(text: str) -> str:
-    """Return text with an escape sequence for each non-printable character."""
-    return "".join(
-        character if character.isprintable() else ascii(character)[1:-1] for character in text
+def split_tokens(row: Row) -> Row:
+    """Return row with each token split at its spaces and punctuation."""
+    if "".join(row).isalnum():
+        return row
+    return tuple(TOKEN_PART.findall(" ".join(row)))
+
+
+MIN_LABEL_TOKEN_FRACTION = 0.75  # Ordinary text also has tokens such as 1 and true.
+
+
+def has_label_tokens(sample: dict[Row, int]) -> bool:
+    """Return whether most rows of each class contain their own label and not the other."""
+    matches_by_class: list[list[bool]] = [[], []]
+    for row, label in sample.items():
+        values = {LABEL_VALUES[token] for token in LABEL_VALUES.keys() & row}
+        matches_by_class[label].append(values == {label})
+    return all(
+        matches and sum(matches) >= MIN_LABEL_TOKEN_FRACTION * len(matches)
+        for matches in matches_by_class
     )
 
 
-# ---- The two jobs: the assignment, and --classify ------------------------------------------------
+MIN_LABEL_COLUMN_FRACTION = 0.95  # Allows a few mistyped labels.
 
 
-def run_assignment(options: argparse.Namespace) -> list[str]:
-    """Answer every question, write the output files, and return the lines of the summary."""
-    dataset = read_dataset(options)
-    messages, y, line_numbers, description = (
-        shuffle_dataset(dataset) if options.shuffle else dataset
-    )
-    if not options.no_feature_set:
-        validate_feature_set_size(messages)
-    logger.info("counting and training")
-    answers = solve(messages, y, options.train_size, options.alpha, options.min_count)
-    missing_class = find_missing_class(y[answers.train_size :])
-    if missing_class and options.messages and not options.shuffle:
-        raise UserError(f"the test set has no message of class {missing_class!r}; {SHUFFLE_ADVICE}")
-    files = build_answer_files(answers)
-    if options.no_feature_set:
-        del files[FEATURE_SET_FILE]
-
-    summary = [format_paragraph("Read", description)]
-    summary += [*summarize_answers(answers, options.min_count), ""]
-    summary += [*summarize_metrics(answers), ""]
-    if options.analysis:
-        logger.info("analysis")
-        statistics, z = compute_statistics(answers)
-        files |= build_analysis_files(answers, statistics, z, line_numbers)
-        summary += [*summarize_statistics(statistics), ""]
-    write_outputs(files, options.out, options.input_paths)
-    return [*summary, *summarize_files(files, options.out)]
+def is_label_column(sample: dict[Row, int], column: int) -> bool:
+    """Return whether column has class names, or two values that predict the labels of sample."""
+    values = {row[column] for row in sample}
+    if values == set(CLASS_NAMES):
+        return True
+    if len(sample) < MIN_SAMPLE_SIZE or len(values) < 2:
+        return False
+    if values == {"true", "false"}:
+        return True
+    pair_counts = Counter((row[column], label) for row, label in sample.items())
+    top_pairs = dict(pair_counts.most_common(2))
+    (first_value, first_label), (second_value, second_label) = top_pairs
+    is_one_to_one = first_value != second_value and first_label != second_label
+    return is_one_to_one and sum(top_pairs.values()) >= MIN_LABEL_COLUMN_FRACTION * len(sample)
 
 
-def read_dataset(options: argparse.Namespace) -> Dataset:
-    """Return the dataset in the messages file, or in the corpus and labels files, of options."""
-    if options.messages:
-        table_options = TableOptions(*(getattr(options, name) for name in TableOptions._fields))
-        return read_messages_file(options.messages, options.encoding, table_options)
-    corpus, labels = options.input_paths
-    try:
-        messages, y = read_inputs(corpus, labels, options.as_is, options.encoding)
-    except (UserError, FileNotFoundError) as error:
-        # A messages file that is given as --corpus can fail in any of the checks.
-        if options.corpus and options.corpus.is_file() and MESSAGES_ADVICE not in str(error):
-            raise UserError(f"{describe_error(error)} ({MESSAGES_ADVICE})") from None
-        raise
-    return Dataset(messages, y, range(1, len(y) + 1), f"{corpus} and {labels}")
+COMMON_PADDING_VALUE = re.compile(r"0|0\.0+(e\+00)?|-1|false|n/?a|nan|none|null|\W*pad\W*")
+CHANCE_RUN_COUNT = 2  # So many rows start with a repeated word by chance,
+CHANCE_RUN_FRACTION = 0.01  # plus this fraction of all rows.
+MIN_PADDING_FRACTION = 1 / 3  # No ordinary word is this fraction of the tokens.
+MIN_MATRIX_ZERO_FRACTION = 1 / 2  # A count matrix is sparse.
 
 
-def shuffle_dataset(dataset: Dataset) -> Dataset:
-    """Return dataset in a random order. RandomState gives the same one in every numpy release."""
-    order = np.random.RandomState(0).permutation(len(dataset.y))
-    messages = [dataset.messages[i] for i in order]
-    line_numbers = [dataset.line_numbers[i] for i in order]
-    return Dataset(messages, dataset.y[order], line_numbers, dataset.description)
+def find_padding_values(rows: list[Row]) -> Iterator[str]:
+    """Yield the values that occur in runs at the start of rows, or that fill a count matrix."""
+    run_counts = Counter(row[0] for row in rows if row[:1] == row[1:2])
+    chance_run_count = CHANCE_RUN_COUNT + CHANCE_RUN_FRACTION * len(rows)
+    is_rectangular = len(set(map(len, rows))) == 1
+    for value, run_count in run_counts.items():
+        is_common = COMMON_PADDING_VALUE.fullmatch(value)
+        has_many_runs = len(rows) >= MIN_SAMPLE_SIZE and run_count > chance_run_count
+        if not (is_common or has_many_runs):
+            continue
+        count = sum(row.count(value) for row in rows)
+        fraction = count / sum(map(len, rows))
+        leading_count = sum(1 for row in rows for _ in takewhile(value.__eq__, row))
+        is_leading = leading_count > MIN_MATCH_FRACTION * count
+        # In sorted rows an ordinary word is leading too, so padding needs a second sign.
+        has_second_sign = is_rectangular or fraction > MIN_PADDING_FRACTION or "pad" in value
+        fills_matrix = is_common and is_rectangular and fraction > MIN_MATRIX_ZERO_FRACTION
+        if (is_leading and has_second_sign) or fills_matrix:
+            yield value
 
 
-MAX_FEATURE_SET_SIZE = 10 * 10**9
+MIN_SEQUENCE_LENGTH = 3  # Two numbers are consecutive by chance.
+MAX_DISTINCT_WORD_IDS = 1000  # More rows than this do not all start with different words.
 
 
-def validate_feature_set_size(messages: list[list[str]]) -> None:
-    """Raise UserError if feature_set.csv, at two bytes per field, would exceed its size limit."""
-    V = len(set(chain.from_iterable(messages)))
-    size = 2 * len(messages) * V
-    if size > MAX_FEATURE_SET_SIZE:
-        limit = f"the limit of {MAX_FEATURE_SET_SIZE // 10**9} GB"
-        problem = f"{FEATURE_SET_FILE} would take {size / 1e6:,.0f} MB, more than {limit}"
-        raise UserError(f"{problem}; add --no-feature-set to write the other files")
+def is_index(values: list[str]) -> bool:
+    """Return whether values counts up from 0 or 1, or is very many distinct integers."""
+    if values[:1] in (["0"], ["1"]) and is_sequence(values):
+        return True
+    are_distinct_integers = all(map(str.isdigit, values)) and len(set(values)) == len(values)
+    return are_distinct_integers and len(values) > MAX_DISTINCT_WORD_IDS
 
 
-def run_classifier(options: argparse.Namespace) -> Iterator[str]:
-    """Train the spam filter on all messages, and return a line for each text to classify."""
-    messages, y, *_ = read_dataset(options)
-    spam_filter = SpamFilter(messages, y)
-    texts = read_standard_input() if options.classify == ["-"] else options.classify
-    return (format_classification(spam_filter.classify(text)) for text in texts)
+def is_sequence(values: list[str]) -> bool:
+    """Return whether values is at least MIN_SEQUENCE_LENGTH consecutive integers."""
+    if len(values) < MIN_SEQUENCE_LENGTH or not re.fullmatch(r"[0-9]{1,9}", values[0]):
+        return False
+    return all(value == str(number) for number, value in enumerate(values, int(values[0])))
 
 
-def format_classification(classification: Classification) -> str:
-    """Return the three fields of classification, delimited by tabs."""
-    label, log_odds, top_tokens = classification
-    return f"{label}\t{log_odds:.2f}\t{' '.join(top_tokens)}"
+COLUMN_PATTERNS = {
+    r"[,;|]\Z": "a second delimiter",
+    r"\A[,;|]": "a second delimiter",
+    **dict.fromkeys(map(re.escape, "[](){}"), "list brackets"),
+    r"\d": "an index, ids or dates",
+    r"\D": "ids or dates",
+}
+PATTERN_SAMPLE_SIZE = 100  # Each pattern is searched in every token of these rows.
+MAX_WORD_MATCH_FRACTION = 1 / 3  # A pattern that more tokens match is a property of the words.
 
 
-def print_lines(lines: Iterable[str]) -> None:
-    """Print and flush each line. Stop without an error if stdout is a closed pipe."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    for line in lines:
-        try:
-            print(line, flush=True)
-        except OSError as error:
-            # Redirect stdout to os.devnull, so that the flush at shutdown cannot fail.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            if error.errno in (errno.EPIPE, errno.EINVAL):  # Windows reports EINVAL.
-                return
-            raise
+def describe_first_column(rows: list[Row]) -> str | None:
+    """Describe the pattern that nearly all first tokens match and most other tokens do not."""
+    rows = rows[:PATTERN_SAMPLE_SIZE]
+    other_tokens = [token for row in rows for token in row[1:]]
+    for pattern in map(re.compile, COLUMN_PATTERNS):
+        matches = [row[0] for row in rows if pattern.search(row[0])]
+        if len(matches) < MIN_MATCH_FRACTION * len(rows):
+            continue
+        other_matches = list(filter(pattern.search, other_tokens))
+        if len(other_matches) < MAX_WORD_MATCH_FRACTION * len(other_tokens):
+            # A constant, such as [CLS], is a marker token unless it is a quoted list item.
+            is_marker = len(set(matches)) == 1 and not matches[0].endswith(("'", '"'))
+            return None if is_marker else COLUMN_PATTERNS[pattern.pattern]
+    return None
 
 
-# ---- The command line ----------------------------------------------------------------------------
+def has_numbered_header(messages: list[list[str]]) -> bool:
+    """Return whether the first row is as wide as any, and is 0,1,2 or ends as in v4,v5,v6."""
+    header = messages[0]
+    if len(header) < max(map(len, messages)):
+        return False
+    if PANDAS_UNNAMED.fullmatch(header[-1]):  # read_csv took the first message as the header.
+        return True
+    prefix = header[-1].rstrip(string.digits)
+    last_tokens = [row[-1] for row in messages[1:] if row]
+    prefix_count = sum(token.startswith(prefix) for token in last_tokens)
+    if prefix_count > len(last_tokens) / 2:  # The words themselves are numbered, as w0, w1, w2.
+        return is_index(header)
+    numbers = [name.removeprefix(prefix) for name in header[-MIN_SEQUENCE_LENGTH:]]
+    return is_sequence(numbers)
 
 
-def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
-    """Return the options in arguments, and the input files' paths as input_paths."""
-    parser = build_parser()
-    arguments = sys.argv[1:] if arguments is None else arguments
-    # As an option of the parser, -h would also match a message such as "-hello there".
-    options = parser.parse_args(
-        ["--help" if argument == "-h" else argument for argument in arguments]
-    )
-    if options.classify and "-" in options.classify and len(options.classify) > 1:
-        parser.error("--classify takes messages or -, not both")
-    if options.messages:
-        if options.corpus or options.labels:
-            parser.error("--messages replaces --corpus and --labels; give one or the other")
-        options.input_paths = [options.messages]
-    else:
-        if options.label_column or options.text_column or options.spam_label:
-            parser.error("--label-column, --text-column and --spam-label need --messages")
-        options.input_paths = resolve_input_paths(options.corpus, options.labels)
-    return options
-
-
-def build_parser() -> argparse.ArgumentParser:
-    """Return the parser of the command line."""
-    parser = argparse.ArgumentParser(
-        description="SMS spam detection with multinomial Naive Bayes.",
-        epilog="With no input file named or in the working directory, the bundled dataset is read.",
-        add_help=False,
-        allow_abbrev=False,
-    )
-
-    def add_option(name: str, metavar: str, description: str, **settings: Any) -> None:
-        parser.add_argument(name, metavar=metavar, help=description, **settings)
-
-    def add_flag(name: str, description: str) -> None:
-        parser.add_argument(name, action="store_true", help=description)
-
-    add_option("--corpus", "FILE", "tokenized messages (default: tokenized_corpus.csv)", type=Path)
-    add_option(
-        "--labels",
-        "FILE",
-        "labels file, one per line: 0 = ham, 1 = spam (default: labels.csv)",
-        type=Path,
-    )
-    add_option("--messages", "FILE", "labels and raw text, instead of the two files", type=Path)
-    add_option("--label-column", "COLUMN", "name or 1-based number of --messages' label column")
-    add_option("--text-column", "COLUMN", "name or 1-based number of --messages' text column")
-    add_option("--spam-label", "VALUE", "label of --messages' spam class; the other is ham")
-    add_option("--encoding", "NAME", "encoding of input files without a BOM (default: UTF-8)")
-    add_flag("--as-is", "skip the heuristic checks for malformed input")
-    add_option("--out", "DIR", "output directory (default: .)", type=Path, default=".")
-    add_flag("--shuffle", "shuffle the rows, with a fixed seed, before the split")
-    add_option(
-        "--train-size",
-        "N",
-        "number of leading rows to train on (default: round(rows * 4460 / 5572))",
-        type=int,
-    )
-    add_option("--alpha", "A", "smoothing for Q2.3 and Q3 (default: 1)", type=float, default=1)
-    add_option(
-        "--min-count",
-        "N",
-        "minimum word count for the reduced vocabulary (default: 10)",
-        type=int,
-        default=10,
-    )
-    add_flag("--no-feature-set", "skip feature_set.csv")
-    add_flag("--analysis", "also write statistics, a PCA plot and two tables")
-    add_option(
-        "--classify",
-        "TEXT",
-        "classify each TEXT, or with - each line of stdin, instead of running the assignment",
-        nargs="+",
-        action="extend",
-    )
-    parser.add_argument("--version", action="version", version=f"sms-spam-bayes {__version__}")
-    parser.add_argument("--help", action="help", help="show this help and exit (also -h)")
-    return parser
-
-
-DEFAULT_INPUT_NAMES = "tokenized_corpus.csv", "labels.csv"
-
-
-def resolve_input_paths(corpus: Path | None, labels: Path | None) -> list[Path]:
-    """Return the paths of the user's two files, or of the bundled two, but never one of each."""
-    if corpus and labels:
-        return [corpus, labels]
-    project_directory = Path(__file__).resolve().parent
-    named_path = corpus or labels
-    if not named_path and not any(map(os.path.lexists, DEFAULT_INPUT_NAMES)):
-        return [project_directory / name for name in DEFAULT_INPUT_NAMES]
-    default_corpus, default_labels = map(Path, DEFAULT_INPUT_NAMES)
-    replaced_path = default_corpus if corpus else default_labels
-    is_replaced = named_path and named_path.resolve() != replaced_path.resolve()
-    if is_replaced and has_bundled_files(project_directory):
-        advice = f"name both --corpus and --labels or, {MESSAGES_ADVICE}"
-        raise UserError(f"{named_path} would be paired with a bundled file; {advice}")
-    return [corpus or default_corpus, labels or default_labels]
-
-
-def has_bundled_files(project_directory: Path) -> bool:
-    """Return whether the working directory is project_directory or has copies of its dataset."""
-    copied_names, _, _ = filecmp.cmpfiles(".", project_directory, DEFAULT_INPUT_NAMES)
-    return is_same_file(Path(), project_directory) or len(copied_names) == len(DEFAULT_INPUT_NAMES)
-
-
-PROGRESS_DELAY_MILLISECONDS = 2000
-PROGRESS_PADDING = " " * 20  # Overwrites the end of a longer previous message.
-
-
-def install_progress_handler(exit_stack: ExitStack) -> None:
-    """If stderr is a terminal, show the latest message of logger there during a long run."""
-    handler = logging.StreamHandler()
-    handler.terminator = PROGRESS_PADDING + "\r"
-    handler.addFilter(logging.Filter(logger.name))  # Drops the libraries' messages.
-    handler.addFilter(lambda record: record.relativeCreated > PROGRESS_DELAY_MILLISECONDS)
-    exit_stack.callback(logging.root.removeHandler, handler)
-    logging.root.addHandler(handler)
-    exit_stack.callback(logger.setLevel, logger.level)
-    logger.setLevel(logging.INFO if os.isatty(2) else logging.WARNING)
-    exit_stack.callback(logger.info, PROGRESS_PADDING)  # Clears the line.
-
-
-def install_signal_handlers(exit_stack: ExitStack) -> None:
-    """Raise KeyboardInterrupt on SIGTERM and SIGHUP if their handler is SIG_DFL."""
-    for number in signal.Signals:
-        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
-            with suppress(ValueError):  # Only the main thread may set a handler.
-                signal.signal(number, signal.default_int_handler)
-                exit_stack.callback(signal.signal, number, signal.SIG_DFL)
-
-
-def install_interrupt_hook(interrupt: KeyboardInterrupt) -> None:
-    """Print one line instead of a traceback if interrupt terminates the interpreter."""
-    previous_hook = sys.excepthook
-
-    def report_exception(*exception_info: Any) -> None:
-        if interrupt in exception_info:
-            print("error: interrupted", file=sys.stderr)
-        else:
-            previous_hook(*exception_info)
-
-    sys.excepthook = report_exception
-
-
-def describe_error(error: Exception) -> str:
-    """Return a one-line description of error for the user."""
-    match error:
-        case OSError():
-            return f"{error.filename or 'input or output'}: {error.strerror}"
-        case ModuleNotFoundError():
-            command = "python -m pip install -r requirements.txt"
-            return f"{error.name} is missing; activate .venv, or run: {command}"
-        case MemoryError():
-            return "out of memory; close other programs, or use fewer messages"
-    return str(error)
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run with arguments, by default those of sys.argv, and return the exit status."""
-    is_script = arguments is None
-    try:
-        options = parse_options(arguments)
-        if is_script:
-            atexit.register(gc.freeze)  # Skips the garbage collection at shutdown.
-        with ExitStack() as exit_stack:  # Restores the handlers of a calling notebook.
-            install_signal_handlers(exit_stack)
-            install_progress_handler(exit_stack)
-            lines = run_classifier(options) if options.classify else run_assignment(options)
-        print_lines(lines)
-        return 0
-    except KeyboardInterrupt as interrupt:
-        if is_script:
-            install_interrupt_hook(interrupt)
-        raise  # Termination by SIGINT also stops a shell's loop.
-    except (UserError, OSError, ModuleNotFoundError, MemoryError) as error:
-        print(f"error: {escape_nonprintable(describe_error(error))}", file=sys.stderr)
-        return 1
+def has_named_header(messages: list[list[str]], label_count: int) -> bool:
+    """Return whether the first row is one column name, although the row count does not show it."""
+    if len(messages[0]) != 1 or any(messages[label_count:]):
+        return False
+    name = messages[0][0].replace(" ", "_")
+    return name == "0" or bool(COMMON_COLUMN_NAME.fullmatch(name))
 
 
 if __name__ == "__main__":
