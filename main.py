@@ -32,7 +32,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import chain, filterfalse, islice, pairwise, takewhile, zip_longest
+from itertools import filterfalse, islice, pairwise, takewhile, zip_longest
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -93,7 +93,7 @@ def draw_deuce(figure: Figure) -> None:
 
 def build_vocabulary(messages: list[list[str]]) -> dict[str, int]:
     """Map each word of messages to its feature index j, in order of first appearance."""
-    words = dict.fromkeys(chain.from_iterable(messages))
+    words = dict.fromkeys([*message for message in messages])
     return {word: j for j, word in enumerate(words)}
 
 
@@ -286,6 +286,24 @@ def solve(
     return Answers(
         messages, y, train_size, vocabulary, M, model, Vr, forward, frequency, predictions, accuracy
     )
+
+
+# ---- The graded files ----------------------------------------------------------------------------
+
+type OutputFiles = dict[str, Iterable[bytes | bytearray]]
+FEATURE_SET_FILE = "feature_set.csv"
+
+
+def build_graded_files(answers: Answers) -> OutputFiles:
+    """Map the name of each graded file to its content, which `write_outputs` writes."""
+    return {
+        "deuce_probability.png": render_png(draw_deuce, (6, 4.8)),  # Q1.2
+        FEATURE_SET_FILE: encode_dense_csv(answers.M),  # Q2.1
+        "test_accuracy.csv": encode_lines([answers.accuracy["mle"]]),  # Q2.2
+        "test_accuracy_laplace.csv": encode_lines([answers.accuracy["laplace"]]),  # Q2.3
+        "forward_selection.csv": encode_lines(answers.forward.feature_indices),  # Q3.1
+        "frequency_selection.csv": encode_lines(answers.frequency.accuracy),  # Q3.2
+    }
 
 
 # ==== Part 2. Sparse storage, exact ties and incremental scoring ==================================
@@ -830,8 +848,22 @@ def align_rows_with_labels(
 
 # ---- Metrics. An undefined value is NaN. ---------------------------------------------------------
 
+MODEL_NAMES = "mle", "laplace", "forward", "frequency"
 COUNT_METRICS = "tp", "fp", "fn", "tn"
 METRIC_NAMES = *COUNT_METRICS, "accuracy", "error_rate", "precision", "recall", "f_measure"
+
+
+def tabulate_metrics(answers: Answers) -> list[list[str | float]]:
+    """Return the rows of metrics.csv, header first. With an empty Vr, the selections' are NaN."""
+    y_test = answers.y[answers.train_size :]
+    predictions = {"always_ham": np.full(len(y_test), False), **answers.predictions}
+    rows: list[list[str | float]] = [["model", *METRIC_NAMES]]
+    for name in "always_ham", *MODEL_NAMES:
+        if name in predictions:
+            rows.append([name, *compute_metrics(predictions[name], y_test)])
+        else:
+            rows.append([name, *[math.nan] * len(METRIC_NAMES)])
+    return rows
 
 
 def compute_metrics(y_pred: BoolArray, y_true: IntArray) -> list[float]:
@@ -852,27 +884,6 @@ def compute_metrics(y_pred: BoolArray, y_true: IntArray) -> list[float]:
 def divide_or_nan(numerator: float, denominator: float) -> float:
     """Return numerator / denominator, or NaN if denominator is 0."""
     return numerator / denominator if denominator else math.nan
-
-
-MODEL_NAMES = "mle", "laplace", "forward", "frequency"
-
-
-def compute_metric_rows(answers: Answers) -> dict[str, list[float]]:
-    """Map each model's name to its metrics. With an empty Vr, those of the selections are NaN."""
-    y_test = answers.y[answers.train_size :]
-    predictions = {"always_ham": np.full(len(y_test), False), **answers.predictions}
-    rows = {name: [math.nan] * len(METRIC_NAMES) for name in ("always_ham", *MODEL_NAMES)}
-    for name, y_pred in predictions.items():
-        rows[name] = compute_metrics(y_pred, y_test)
-    return rows
-
-
-def format_metric_rows(answers: Answers) -> list[list[str]]:
-    """Return the fields of metrics.csv: the header, and a row for each model."""
-    rows = [["model", *METRIC_NAMES]]
-    for name, values in compute_metric_rows(answers).items():
-        rows.append([name, *map(format_number, values)])
-    return rows
 
 
 # ---- Figures -------------------------------------------------------------------------------------
@@ -950,34 +961,17 @@ def load_matplotlib() -> None:
 
 # ---- The contents of the output files, as lazy streams of bytes ----------------------------------
 
-type OutputFiles = dict[str, Iterable[bytes | bytearray]]
-FEATURE_SET_FILE = "feature_set.csv"
+
+def encode_lines(values: Iterable[object]) -> Iterator[bytes]:
+    """Yield each of values as a line that ends in LF on every platform."""
+    return (f"{format_value(value)}\n".encode() for value in values)
 
 
-def build_answer_files(answers: Answers) -> OutputFiles:
-    """Map the name of each file of a default run to its content."""
-    return {
-        FEATURE_SET_FILE: encode_dense_csv(answers.M),
-        "test_accuracy.csv": encode_lines([format_number(answers.accuracy["mle"])]),
-        "test_accuracy_laplace.csv": encode_lines([format_number(answers.accuracy["laplace"])]),
-        "forward_selection.csv": encode_lines(answers.forward.feature_indices),
-        "frequency_selection.csv": encode_lines(map(format_number, answers.frequency.accuracy)),
-        "metrics.csv": encode_lines(map(",".join, format_metric_rows(answers))),
-        "deuce_probability.png": render_png(draw_deuce, (6, 4.8)),
-        "feature_selection.png": render_png(partial(draw_selections, answers), (6, 7)),
-    }
-
-
-def format_number(value: float) -> str:
-    """Return an integer in full, a float to 6 decimals, and '' for NaN."""
-    if isinstance(value, int):
+def format_value(value: object) -> str:
+    """Return a float to 6 decimals, '' for NaN, and any other value in full."""
+    if not isinstance(value, float):
         return str(value)
     return "" if math.isnan(value) else f"{value:.6f}"
-
-
-def encode_lines(items: Iterable[object]) -> Iterator[bytes]:
-    """Yield each item as a line that ends in LF on every platform."""
-    return (f"{item}\n".encode() for item in items)
 
 
 BLOCK_FIELD_COUNT = 2**19  # About 1 MB of text.
@@ -1068,7 +1062,7 @@ def summarize_answers(answers: Answers, min_count: int) -> Iterator[str]:
     """Yield the summary's lines for Q1 to Q3."""
 
     def format_accuracy(model_name: str) -> str:
-        accuracy = format_number(answers.accuracy[model_name])
+        accuracy = format_value(answers.accuracy[model_name])
         correct_count = np.sum(answers.predictions[model_name] == y_test)
         return f"accuracy {accuracy} ({correct_count:,} of {len(y_test):,})"
 
@@ -1098,9 +1092,8 @@ def format_forward_words(answers: Answers) -> list[str]:
     return [escape_nonprintable(words[j]) for j in answers.Vr[answers.forward.feature_indices]]
 
 
-def summarize_metrics(answers: Answers) -> Iterator[str]:
-    """Yield the rows of metrics.csv in aligned columns."""
-    rows = format_metric_rows(answers)
+def align_columns(rows: list[list[str]]) -> Iterator[str]:
+    """Yield rows with the first column aligned left, and the others right."""
     name_width, *widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *values in rows:
         yield " ".join([name.ljust(name_width), *map(str.rjust, values, widths, strict=True)])
@@ -1154,18 +1147,20 @@ def run_assignment(options: argparse.Namespace) -> list[str]:
     missing_class = find_missing_class(y[answers.train_size :])
     if missing_class and options.messages and not options.shuffle:
         raise UserError(f"the test set has no message of class {missing_class!r}; {SHUFFLE_ADVICE}")
-    files = build_answer_files(answers)
+
+    metric_rows = [list(map(format_value, row)) for row in tabulate_metrics(answers)]
+    files = build_graded_files(answers)
+    files["metrics.csv"] = encode_lines(map(",".join, metric_rows))
+    files["feature_selection.png"] = render_png(partial(draw_selections, answers), (6, 7))
     if options.no_feature_set:
         del files[FEATURE_SET_FILE]
-
     summary = [format_paragraph("Read", description)]
     summary += [*summarize_answers(answers, options.min_count), ""]
-    summary += [*summarize_metrics(answers), ""]
+    summary += [*align_columns(metric_rows), ""]
     if options.analysis:
-        logger.info("analysis")
-        statistics, z = compute_statistics(answers)
-        files |= build_analysis_files(answers, statistics, z, line_numbers)
-        summary += [*summarize_statistics(statistics), ""]
+        analysis_files, analysis_summary = run_analysis(answers, line_numbers)
+        files |= analysis_files
+        summary += [*analysis_summary, ""]
     write_outputs(files, options.out, options.input_paths)
     return [*summary, *summarize_files(files, options.out)]
 
@@ -1208,8 +1203,7 @@ MAX_FEATURE_SET_SIZE = 10 * 10**9
 
 def validate_feature_set_size(messages: list[list[str]]) -> None:
     """Raise UserError if feature_set.csv, at two bytes per field, would exceed its size limit."""
-    V = len(set(chain.from_iterable(messages)))
-    size = 2 * len(messages) * V
+    size = 2 * len(messages) * len(build_vocabulary(messages))
     if size > MAX_FEATURE_SET_SIZE:
         limit = f"the limit of {MAX_FEATURE_SET_SIZE // 10**9} GB"
         problem = f"{FEATURE_SET_FILE} would take {size / 1e6:,.0f} MB, more than {limit}"
@@ -1418,25 +1412,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
 ANALYSIS_FILES = "analysis.csv", "vocabulary.csv", "predictions.csv", "pca.png"
 
 
-def build_analysis_files(
-    answers: Answers, statistics: list[Statistic], z: FloatArray, line_numbers: Sequence[int]
-) -> OutputFiles:
-    """Map the name of each file that --analysis adds to its content."""
-    lines = [f"{name},{format_number(value)}" for name, value, _ in statistics]
-    y_train = answers.y[: answers.train_size]
+def run_analysis(answers: Answers, line_numbers: Sequence[int]) -> tuple[OutputFiles, list[str]]:
+    """Return the files that --analysis adds, and its lines of the summary."""
+    logger.info("analysis")
+    statistics, z = compute_statistics(answers)
+    lines = ["measure,value"]
+    summary = []
+    for name, value, description in statistics:
+        lines.append(f"{name},{format_value(value)}")
+        summary.append(f"{name:27}{format_value(value) or 'undefined':>10}  {description}")
     contents = [
-        encode_lines(["measure,value", *lines]),
+        encode_lines(lines),
         encode_spreadsheet_csv(vocabulary_table(answers)),
         encode_spreadsheet_csv(prediction_table(answers, line_numbers)),
-        render_png(partial(draw_pca, z, y_train), (7, 5.5)),
+        render_png(partial(draw_pca, z, answers.y[: answers.train_size]), (7, 5.5)),
     ]
-    return dict(zip(ANALYSIS_FILES, contents, strict=True))
-
-
-def summarize_statistics(statistics: list[Statistic]) -> Iterator[str]:
-    """Yield each statistic and its description in aligned columns."""
-    for name, value, description in statistics:
-        yield f"{name:27}{format_number(value) or 'undefined':>10}  {description}"
+    return dict(zip(ANALYSIS_FILES, contents, strict=True)), summary
 
 
 # ---- Statistics and PCA. An undefined value is NaN. ----------------------------------------------
@@ -1607,9 +1598,8 @@ def metrics_table(answers: Answers) -> pd.DataFrame:
     Returns:
         A row for each model: its name, its confusion matrix and the metrics derived from that.
     """
-    rows = [[name, *values] for name, values in compute_metric_rows(answers).items()]
-    table = pd.DataFrame(rows, columns=["model", *METRIC_NAMES])
-    return table.astype(dict.fromkeys(COUNT_METRICS, "Int64"))
+    header, *rows = tabulate_metrics(answers)
+    return pd.DataFrame(rows, columns=header).astype(dict.fromkeys(COUNT_METRICS, "Int64"))
 
 
 def encode_spreadsheet_csv(table: pd.DataFrame) -> Iterator[bytes]:
