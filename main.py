@@ -720,7 +720,7 @@ def normalize_text(text: str) -> str:
 class Memo(dict[Any, Any]):
     """A memoized function f, called as f[x], which is faster than functools.cache's f(x)."""
 
-    def __init__(self, function: Callable[[Any], Any], max_size: int = 2**16) -> None:
+    def __init__(self, function: Callable[[Any], Any], max_size: float = 2**16) -> None:
         self.function = function
         self.max_size = max_size
 
@@ -768,7 +768,7 @@ def read_inputs(
 
 def parse_rows(lines: list[str], path: Path) -> tuple[list[list[str]], Collection[str]]:
     """Return the tokens of each line, and the distinct fields before normalization."""
-    tokens_by_field = Memo(normalize_field, max_size=sys.maxsize)
+    tokens_by_field = Memo(normalize_field, max_size=math.inf)
     rows = []
     try:
         for _, fields in split_fields(lines):
@@ -1711,13 +1711,11 @@ class SpamFilter:
         """
         messages, y = validate_dataset(messages, labels)
         validate_classes(messages, y)
-        class_counts = [Counter[Feature]() for _ in CLASS_NAMES]
-        for message, label in zip(messages, y, strict=True):
-            tokens = tokenize(" ".join(message))  # The same token boundaries as in classify.
-            words = [fold_token[token] for token in tokens]
-            class_counts[label].update(extract_features(words))
-        self.weights = compute_feature_weights(*class_counts)
-        self.prior_log_odds = float(compute_log_ratio(np.bincount(y)))
+        features, T = count_features(messages, y)
+        model = NaiveBayes(np.bincount(y), T, FILTER_ALPHA)
+        ham, spam = model.log_theta()
+        self.weights = dict[Feature, float](zip(features, (spam - ham).tolist(), strict=True))
+        self.prior_log_odds = float(compute_log_ratio(model.N))
         self.word_weights = Memo(self.compute_word_weight)
 
     def classify(self, text: str) -> Classification:
@@ -1750,20 +1748,16 @@ class SpamFilter:
         return self.weights.get(word, 0) + self.weights.get(encode_digit_run[word], 0)
 
 
-def compute_feature_weights(ham: Counter[Feature], spam: Counter[Feature]) -> dict[Feature, float]:
-    """Map each feature that ham or spam counts to log θ_spam - log θ_ham."""
-    V = len(ham) + sum(feature not in ham for feature in spam)
-
-    def tabulate_log_theta(T: Counter[Feature]) -> Memo:
-        """Map a count to log θ = log (T + α) / (Σ T + α V). Many features share each count."""
-        log_denominator = math.log(T.total() + FILTER_ALPHA * V)
-        return Memo(lambda count: math.log(count + FILTER_ALPHA) - log_denominator)
-
-    log_ham, log_spam = tabulate_log_theta(ham), tabulate_log_theta(spam)
-    weights = {feature: log_spam[0] - log_ham[count] for feature, count in ham.items()}
-    for feature, count in spam.items():
-        weights[feature] = log_spam[count] - log_ham[ham.get(feature, 0)]
-    return weights
+def count_features(messages: list[list[str]], y: IntArray) -> tuple[list[Feature], IntArray]:
+    """Return the features of messages, and T: the number of each class's messages with each."""
+    words_by_token = Memo(lambda token: [fold_token[part] for part in tokenize(token)], math.inf)
+    ham, spam = class_counts = Counter[Feature](), Counter[Feature]()
+    for message, label in zip(messages, y, strict=True):
+        words = [*words_by_token[token] for token in message]  # Split and folded as in classify.
+        class_counts[label].update(extract_features(words))
+    features = [*ham, *filterfalse(ham.__contains__, spam)]
+    T = np.array([[counts.get(feature, 0) for feature in features] for counts in class_counts])
+    return features, T
 
 
 LENGTH_BIN_WIDTH = 5
