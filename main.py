@@ -737,8 +737,6 @@ def is_same_file(first: Path, second: Path) -> bool:
 
 # ---- The corpus and labels files -----------------------------------------------------------------
 
-MESSAGES_ADVICE = "for one file of labels and raw text, use --messages"
-
 
 def read_inputs(
     corpus: str | Path, labels: str | Path, as_is: bool = False, encoding: str | None = None
@@ -1131,15 +1129,19 @@ def escape_nonprintable(text: str) -> str:
     )
 
 
-# ---- The two jobs: the assignment, and --classify ------------------------------------------------
+# ---- The run of the assignment -------------------------------------------------------------------
+
+type Options = argparse.Namespace
 
 
-def run_assignment(options: argparse.Namespace) -> list[str]:
+def run_assignment(options: Options) -> list[str]:
     """Answer every question, write the output files, and return the lines of the summary."""
-    dataset = read_dataset(options)
-    messages, y, line_numbers, description = (
-        shuffle_dataset(dataset) if options.shuffle else dataset
-    )
+    messages, y, line_numbers, paths, layout = read_dataset(options)
+    if options.shuffle:  # RandomState gives the same order in every numpy release.
+        order = np.random.RandomState(0).permutation(len(y))
+        messages = [messages[i] for i in order]
+        line_numbers = [line_numbers[i] for i in order]
+        y = y[order]
     if not options.no_feature_set:
         validate_feature_set_size(messages)
     logger.info("counting and training")
@@ -1154,48 +1156,65 @@ def run_assignment(options: argparse.Namespace) -> list[str]:
     files["feature_selection.png"] = render_png(partial(draw_selections, answers), (6, 7))
     if options.no_feature_set:
         del files[FEATURE_SET_FILE]
-    summary = [format_paragraph("Read", description)]
+    summary = [format_paragraph("Read", " and ".join(map(str, paths)) + layout)]
     summary += [*summarize_answers(answers, options.min_count), ""]
     summary += [*align_columns(metric_rows), ""]
     if options.analysis:
         analysis_files, analysis_summary = run_analysis(answers, line_numbers)
         files |= analysis_files
         summary += [*analysis_summary, ""]
-    write_outputs(files, options.out, options.input_paths)
+    write_outputs(files, options.out, paths)
     return [*summary, *summarize_files(files, options.out)]
 
 
 class Dataset(NamedTuple):
-    """Messages, their labels, the line at which each starts, and a description of the input."""
+    """Messages, their labels and first lines, and the files and columns that they are from."""
 
     messages: list[list[str]]
     y: IntArray
     line_numbers: Sequence[int]
-    description: str
+    paths: list[Path]
+    layout: str = ""
 
 
-def read_dataset(options: argparse.Namespace) -> Dataset:
+def read_dataset(options: Options) -> Dataset:
     """Return the dataset in the messages file, or in the corpus and labels files, of options."""
     if options.messages:
-        table_options = TableOptions(*(getattr(options, name) for name in TableOptions._fields))
-        return read_messages_file(options.messages, options.encoding, table_options)
-    corpus, labels = options.input_paths
+        return read_messages_file(options)
     try:
+        corpus, labels = resolve_input_paths(options.corpus, options.labels)
         messages, y = read_inputs(corpus, labels, options.as_is, options.encoding)
     except (UserError, FileNotFoundError) as error:
-        # A messages file that is given as --corpus can fail in any of the checks.
-        if options.corpus and options.corpus.is_file() and MESSAGES_ADVICE not in str(error):
-            raise UserError(f"{describe_error(error)} ({MESSAGES_ADVICE})") from None
-        raise
-    return Dataset(messages, y, range(1, len(y) + 1), f"{corpus} and {labels}")
+        # A messages file in place of the corpus can cause any of these errors.
+        advice = "for one file of labels and raw text, use --messages"
+        raise UserError(f"{describe_error(error)} ({advice})") from None
+    return Dataset(messages, y, range(1, len(y) + 1), [corpus, labels])
 
 
-def shuffle_dataset(dataset: Dataset) -> Dataset:
-    """Return dataset in a random order. RandomState gives the same one in every numpy release."""
-    order = np.random.RandomState(0).permutation(len(dataset.y))
-    messages = [dataset.messages[i] for i in order]
-    line_numbers = [dataset.line_numbers[i] for i in order]
-    return Dataset(messages, dataset.y[order], line_numbers, dataset.description)
+DEFAULT_INPUT_NAMES = "tokenized_corpus.csv", "labels.csv"
+
+
+def resolve_input_paths(corpus: Path | None, labels: Path | None) -> list[Path]:
+    """Return the paths of the user's two files, or of the bundled two, but never one of each."""
+    if corpus and labels:
+        return [corpus, labels]
+    project_directory = Path(__file__).resolve().parent
+    named_path = corpus or labels
+    if not named_path and not any(map(os.path.lexists, DEFAULT_INPUT_NAMES)):
+        return [project_directory / name for name in DEFAULT_INPUT_NAMES]
+    default_corpus, default_labels = map(Path, DEFAULT_INPUT_NAMES)
+    replaced_path = default_corpus if corpus else default_labels
+    is_replaced = named_path and named_path.resolve() != replaced_path.resolve()
+    if is_replaced and has_bundled_files(project_directory):
+        advice = "name both --corpus and --labels"
+        raise UserError(f"{named_path} would be paired with a bundled file; {advice}")
+    return [corpus or default_corpus, labels or default_labels]
+
+
+def has_bundled_files(project_directory: Path) -> bool:
+    """Return whether the working directory is project_directory or has copies of its dataset."""
+    copied_names, _, _ = filecmp.cmpfiles(".", project_directory, DEFAULT_INPUT_NAMES)
+    return is_same_file(Path(), project_directory) or len(copied_names) == len(DEFAULT_INPUT_NAMES)
 
 
 MAX_FEATURE_SET_SIZE = 10 * 10**9
@@ -1228,109 +1247,58 @@ def print_lines(lines: Iterable[str]) -> None:
 # ---- The command line ----------------------------------------------------------------------------
 
 
-def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
-    """Return the options in arguments, and the input files' paths as input_paths."""
+ASSIGNMENT_FLAGS = "shuffle", "no_feature_set", "analysis"
+ASSIGNMENT_DEFAULTS = {"out": Path(), "train_size": None, "alpha": 1, "min_count": 10}
+
+
+def parse_options(arguments: Sequence[str] | None) -> Options:
+    """Return the options in arguments, or exit with status 2 if they are invalid."""
     parser = build_parser()
     arguments = sys.argv[1:] if arguments is None else arguments
     # As an option of the parser, -h would also match a message such as "-hello there".
-    options = parser.parse_args(
-        ["--help" if argument == "-h" else argument for argument in arguments]
-    )
+    options = parser.parse_args(["--help" if text == "-h" else text for text in arguments])
+    defaults = ASSIGNMENT_DEFAULTS | dict.fromkeys(ASSIGNMENT_FLAGS, False)
+    if options.classify and (names := [name for name in defaults if name in options]):
+        parser.error(f"--{names[0].replace('_', '-')} applies to the assignment, not to --classify")
     if options.classify and "-" in options.classify and len(options.classify) > 1:
         parser.error("--classify takes messages or -, not both")
-    if options.messages:
-        if options.corpus or options.labels:
-            parser.error("--messages replaces --corpus and --labels; give one or the other")
-        options.input_paths = [options.messages]
-    else:
-        if options.label_column or options.text_column or options.spam_label:
-            parser.error("--label-column, --text-column and --spam-label need --messages")
-        options.input_paths = resolve_input_paths(options.corpus, options.labels)
-    return options
+    if options.messages and (options.corpus or options.labels):
+        parser.error("--messages replaces --corpus and --labels; give one or the other")
+    if not options.messages and (options.label_column or options.text_column or options.spam_label):
+        parser.error("--label-column, --text-column and --spam-label need --messages")
+    return argparse.Namespace(**defaults | vars(options))
 
 
 def build_parser() -> argparse.ArgumentParser:
-    """Return the parser of the command line."""
-    parser = argparse.ArgumentParser(
-        description="SMS spam detection with multinomial Naive Bayes.",
-        epilog="With no input file named or in the working directory, the bundled dataset is read.",
-        add_help=False,
-        allow_abbrev=False,
-    )
-
-    def add_option(name: str, metavar: str, description: str, **settings: Any) -> None:
-        parser.add_argument(name, metavar=metavar, help=description, **settings)
-
-    def add_flag(name: str, description: str) -> None:
-        parser.add_argument(name, action="store_true", help=description)
-
-    add_option("--corpus", "FILE", "tokenized messages (default: tokenized_corpus.csv)", type=Path)
-    add_option(
-        "--labels",
-        "FILE",
-        "labels file, one per line: 0 = ham, 1 = spam (default: labels.csv)",
-        type=Path,
-    )
-    add_option("--messages", "FILE", "labels and raw text, instead of the two files", type=Path)
-    add_option("--label-column", "COLUMN", "name or 1-based number of --messages' label column")
-    add_option("--text-column", "COLUMN", "name or 1-based number of --messages' text column")
-    add_option("--spam-label", "VALUE", "label of --messages' spam class; the other is ham")
-    add_option("--encoding", "NAME", "encoding of input files without a BOM (default: UTF-8)")
-    add_flag("--as-is", "skip the heuristic checks for malformed input")
-    add_option("--out", "DIR", "output directory (default: .)", type=Path, default=".")
-    add_flag("--shuffle", "shuffle the rows, with a fixed seed, before the split")
-    add_option(
-        "--train-size",
-        "N",
-        "number of leading rows to train on (default: round(rows * 4460 / 5572))",
-        type=int,
-    )
-    add_option("--alpha", "A", "smoothing for Q2.3 and Q3 (default: 1)", type=float, default=1)
-    add_option(
-        "--min-count",
-        "N",
-        "minimum word count for the reduced vocabulary (default: 10)",
-        type=int,
-        default=10,
-    )
-    add_flag("--no-feature-set", "skip feature_set.csv")
-    add_flag("--analysis", "also write statistics, a PCA plot and two tables")
-    add_option(
-        "--classify",
-        "TEXT",
-        "classify each TEXT, or with - each line of stdin, instead of running the assignment",
-        nargs="+",
-        action="extend",
-    )
+    """Return the parser of the command line. It omits the assignment's options that are absent."""
+    description = "SMS spam detection with multinomial Naive Bayes."
+    parser = argparse.ArgumentParser(description=description, add_help=False, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"sms-spam-bayes {__version__}")
     parser.add_argument("--help", action="help", help="show this help and exit (also -h)")
+
+    description = "By default, the two files in the working directory, or else the bundled ones."
+    add = parser.add_argument_group("input", description).add_argument
+    add("--corpus", metavar="FILE", type=Path, help="tokenized messages (tokenized_corpus.csv)")
+    add("--labels", metavar="FILE", type=Path, help="one per line: 0 = ham, 1 = spam (labels.csv)")
+    add("--messages", metavar="FILE", type=Path, help="labels and raw text, instead of those two")
+    add("--label-column", metavar="COLUMN", help="name or 1-based number of its label column")
+    add("--text-column", metavar="COLUMN", help="name or 1-based number of its text column")
+    add("--spam-label", metavar="VALUE", help="its label for spam; the one other label is ham")
+    add("--encoding", metavar="NAME", help="encoding of files without a BOM (default: UTF-8)")
+    add("--as-is", action="store_true", help="skip the heuristic checks for malformed input")
+
+    add = parser.add_argument_group("assignment", argument_default=argparse.SUPPRESS).add_argument
+    add("--out", metavar="DIR", type=Path, help="output directory (default: .)")
+    add("--shuffle", action="store_true", help="shuffle the rows first, with a fixed seed")
+    add("--train-size", metavar="N", type=int, help="rows to train on (default: 4460 in 5572)")
+    add("--alpha", metavar="A", type=float, help="smoothing for Q2.3 and Q3 (default: 1)")
+    add("--min-count", metavar="N", type=int, help="minimum word count for Vr (default: 10)")
+    add("--no-feature-set", action="store_true", help="skip feature_set.csv")
+    add("--analysis", action="store_true", help="also write statistics, a PCA plot and two tables")
+
+    add = parser.add_argument_group("classification", "Replaces the assignment.").add_argument
+    add("--classify", metavar="TEXT", nargs="+", action="extend", help="messages, or - for stdin")
     return parser
-
-
-DEFAULT_INPUT_NAMES = "tokenized_corpus.csv", "labels.csv"
-
-
-def resolve_input_paths(corpus: Path | None, labels: Path | None) -> list[Path]:
-    """Return the paths of the user's two files, or of the bundled two, but never one of each."""
-    if corpus and labels:
-        return [corpus, labels]
-    project_directory = Path(__file__).resolve().parent
-    named_path = corpus or labels
-    if not named_path and not any(map(os.path.lexists, DEFAULT_INPUT_NAMES)):
-        return [project_directory / name for name in DEFAULT_INPUT_NAMES]
-    default_corpus, default_labels = map(Path, DEFAULT_INPUT_NAMES)
-    replaced_path = default_corpus if corpus else default_labels
-    is_replaced = named_path and named_path.resolve() != replaced_path.resolve()
-    if is_replaced and has_bundled_files(project_directory):
-        advice = f"name both --corpus and --labels or, {MESSAGES_ADVICE}"
-        raise UserError(f"{named_path} would be paired with a bundled file; {advice}")
-    return [corpus or default_corpus, labels or default_labels]
-
-
-def has_bundled_files(project_directory: Path) -> bool:
-    """Return whether the working directory is project_directory or has copies of its dataset."""
-    copied_names, _, _ = filecmp.cmpfiles(".", project_directory, DEFAULT_INPUT_NAMES)
-    return is_same_file(Path(), project_directory) or len(copied_names) == len(DEFAULT_INPUT_NAMES)
 
 
 PROGRESS_DELAY_MILLISECONDS = 2000
@@ -1784,18 +1752,13 @@ def encode_digit_run(word: str) -> str:
 # ---- --classify, and standard input --------------------------------------------------------------
 
 
-def run_classifier(options: argparse.Namespace) -> Iterator[str]:
+def run_classifier(options: Options) -> Iterator[str]:
     """Train the spam filter on all messages, and return a line for each text to classify."""
     messages, y, *_ = read_dataset(options)
     spam_filter = SpamFilter(messages, y)
     texts = read_standard_input() if options.classify == ["-"] else options.classify
-    return (format_classification(spam_filter.classify(text)) for text in texts)
-
-
-def format_classification(classification: Classification) -> str:
-    """Return the three fields of classification, delimited by tabs."""
-    label, log_odds, top_tokens = classification
-    return f"{label}\t{log_odds:.2f}\t{' '.join(top_tokens)}"
+    results = map(spam_filter.classify, texts)
+    return (f"{label}\t{log_odds:.2f}\t{' '.join(tokens)}" for label, log_odds, tokens in results)
 
 
 MAX_LINE_LENGTH = 10**6
@@ -1847,43 +1810,34 @@ def read_messages(
     Returns:
         A list of tokens for each message, and an array of their labels: 0 (ham) or 1 (spam).
     """
-    options = TableOptions(label_column, text_column, as_is, spam_label)
-    dataset = read_messages_file(Path(path), encoding, options)
+    options = argparse.Namespace(messages=Path(path), encoding=encoding, as_is=as_is)
+    vars(options).update(label_column=label_column, text_column=text_column, spam_label=spam_label)
+    dataset = read_messages_file(options)
     return dataset.messages, dataset.y
 
 
-class TableOptions(NamedTuple):
-    """The parameters of `read_messages` that describe the table."""
-
-    label_column: ColumnKey
-    text_column: ColumnKey
-    as_is: bool
-    spam_label: str | int | None
-
-
-def read_messages_file(path: Path, encoding: str | None, options: TableOptions) -> Dataset:
-    """Return the dataset in the messages file at path."""
-    lines = read_lines(path, encoding)
+def read_messages_file(options: Options) -> Dataset:
+    """Return the dataset in the file options.messages, for the options of `read_messages`."""
+    lines = read_lines(options.messages, options.encoding)
     previous_limit = csv.field_size_limit(MAX_FILE_SIZE)
     try:
         if re.match(r"(?i)\s*<(!doctype|html)", next(filter(str.strip, lines), "")):
             raise UserError("expected a table, got an HTML page; download the raw file instead")
         delimiter = detect_delimiter(lines)
         try:
-            return extract_dataset(path, parse_table(lines, delimiter, options), options)
+            return extract_dataset(parse_table(lines, delimiter, options), options)
         except csv.Error:
             if delimiter != "\t":
                 raise
         # In many tab-delimited files, as in the original collection, quotes are ordinary text.
-        table = parse_table(lines, delimiter, options, quoting=csv.QUOTE_NONE)
-        return extract_dataset(path, table, options)
+        return extract_dataset(parse_table(lines, delimiter, options, quotechar=None), options)
     except (UserError, csv.Error) as error:
-        raise UserError(f"{path}: {error}") from None
+        raise UserError(f"{options.messages}: {error}") from None
     finally:
         csv.field_size_limit(previous_limit)
 
 
-def extract_dataset(path: Path, table: Table, options: TableOptions) -> Dataset:
+def extract_dataset(table: Table, options: Options) -> Dataset:
     """Return each record's tokens and label. Surplus fields belong to the text."""
     label_index, text_index = find_columns(table, options)
     text_stop = find_text_stop(table, text_index, label_index)
@@ -1900,7 +1854,7 @@ def extract_dataset(path: Path, table: Table, options: TableOptions) -> Dataset:
     texts = [fields[text_index : len(fields) - trailing_count] for fields in table.rows.values()]
     messages = [tokenize(" ".join(fields)) for fields in texts]
     layout = describe_layout(table, label_index, text_index, max(map(len, texts)))
-    return Dataset(messages, y, list(table.rows), f"{path}, {layout}")
+    return Dataset(messages, y, list(table.rows), [options.messages], f", {layout}")
 
 
 def describe_layout(table: Table, label_index: int, text_index: int, text_width: int) -> str:
@@ -2008,7 +1962,7 @@ def detect_delimiter(lines: list[str]) -> str:
     return max("\t;,", key=compute_split_fraction)  # On a tie, the one that is rarest in text.
 
 
-def parse_table(lines: list[str], delimiter: str, options: TableOptions, **dialect: Any) -> Table:
+def parse_table(lines: list[str], delimiter: str, options: Options, **dialect: Any) -> Table:
     """Return the table in lines, without its title rows, empty rows and trailing padding."""
     space_after_quote = re.compile(f'" +(?=[{delimiter}\n])')  # Strict mode would reject it.
     trimmed_lines = [space_after_quote.sub('"', line) if '" ' in line else line for line in lines]
@@ -2079,7 +2033,7 @@ TEXT_NAMES = ["text", "message", "body", "content"]
 MIN_LABEL_FRACTION = 0.01  # A short text may repeat by chance, but in fewer rows than a label.
 
 
-def find_header(rows: Rows, options: TableOptions) -> tuple[int, list[str]]:
+def find_header(rows: Rows, options: Options) -> tuple[int, list[str]]:
     """Return the header's line number and names, or 0 and no names.
 
     Titles precede it. They have one field, or no label and a row of common names below them.
@@ -2107,7 +2061,7 @@ def has_common_name(fields: Row) -> bool:
 MAX_NAMED_FRACTION = 1 / 3  # In more rows, common names are a column's values, as sms or msg_1.
 
 
-def is_header(names: Row, rows: list[Row], labels: set[str], options: TableOptions) -> bool:
+def is_header(names: Row, rows: list[Row], labels: set[str], options: Options) -> bool:
     """Return whether names are those of the columns of rows, and not the fields of a record."""
     keys = [normalize_name(str(key or "")) for key in (options.label_column, options.text_column)]
     numbers = tuple(map(str, range(len(names) + 1)))  # As pandas names columns.
@@ -2133,7 +2087,7 @@ def normalize_name(field: str) -> str:
 # ---- The label and text columns of a messages file -----------------------------------------------
 
 
-def find_columns(table: Table, options: TableOptions) -> tuple[int, int]:
+def find_columns(table: Table, options: Options) -> tuple[int, int]:
     """Return the indices of the label column and the text column."""
     last = len(table.names) - 1
     rows = [row for row in table.rows.values() if len(row) == last + 1]  # No surplus shifts these.
@@ -2259,8 +2213,7 @@ def find_corpus_problems(
     for field in filter(QUOTE_AFTER_WHITESPACE.match, fields):
         yield f"has a tab or no-break space before a quote {describe_field(field)}; remove them"
     for field in find_untokenized_fields(messages, punctuated_fields):
-        causes = "untokenized text, a list or a second delimiter"
-        yield f"has {causes} {describe_field(field)}; {MESSAGES_ADVICE}"
+        yield f"has untokenized text, a list or a second delimiter {describe_field(field)}"
     for field in filter(SPREADSHEET_VALUE.fullmatch, punctuated_fields):
         yield f"was rewritten by a spreadsheet {describe_field(field)}; use the original file"
     if has_stripped_leading_zeros(fields):

@@ -128,3 +128,17 @@ def test_short_help_option_prints_help(tmp_path):
     short, long = (run_script(tmp_path, option).stdout for option in ("-h", "--help"))
     assert short == long
     assert b"--messages FILE" in short
+
+
+def test_help_groups_options(tmp_path):
+    _, *parts = re.split(r"^(\w+):$", run_script(tmp_path, "--help", text=True).stdout, flags=re.M)
+    groups = {
+        name: re.findall(r"^  (--[a-z-]+)", text, re.M)
+        for name, text in zip(parts[::2], parts[1::2], strict=True)
+    }
+    assert [(name, options[0], options[-1]) for name, options in groups.items()] == [
+        ("options", "--version", "--help"),
+        ("input", "--corpus", "--as-is"),
+        ("assignment", "--out", "--analysis"),
+        ("classification", "--classify", "--classify"),
+    ]

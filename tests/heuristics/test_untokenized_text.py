@@ -30,7 +30,6 @@ def test_heuristics_report_line_of_untokenized_text(name, capture_heuristic_erro
     assert capture_heuristic_error(corpus).startswith(
         f"has untokenized text, a list or a second delimiter in line {line}: "
     )
-    assert "use --messages" in capture_heuristic_error(corpus)
 
 
 @pytest.mark.parametrize("options", [[], ["--as-is"]], ids=str)
@@ -45,6 +44,12 @@ def test_cli_rejects_original_collection_as_corpus(working_directory, capture_cl
         message = capture_cli_error("--corpus", str(RAW_COLLECTION), *options)
         assert "unclosed quote" in message
         assert "use --messages" in message
+
+
+@pytest.mark.parametrize("corpus", ['ham\t"wait\nspam\twin\n', "ham,I will be there at five\n"])
+def test_raw_text_under_default_name_gets_one_hint(corpus, working_directory, capture_cli_error):
+    write_inputs(working_directory, corpus)
+    assert capture_cli_error().count("use --messages") == 1
 
 
 def test_untokenized_text_is_reported_before_count_mismatch(working_directory, capture_cli_error):

@@ -111,21 +111,24 @@ def test_classify_accepts_leading_dash_after_equals_sign(working_directory, run_
     assert run_cli("--classify=-win") == run_cli("--classify", "win")
 
 
-def test_classify_ignores_assignment_options(working_directory, run_cli):
-    assignment_options = [
-        "--alpha",
-        "9",
-        "--train-size",
-        "2",
-        "--min-count",
-        "1",
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--alpha 100",
+        "--alpha=1",
+        "--train-size 2",
+        "--min-count 10",
+        "--out .",
         "--analysis",
         "--shuffle",
-        "--out",
-        "results",
-    ]
-    assert run_cli(*assignment_options, "--classify", "win you") == run_cli("--classify", "win you")
-    assert sorted(os.listdir()) == ["labels.csv", "tokenized_corpus.csv"]
+        "--no-feature-set",
+    ],
+)
+def test_classify_rejects_assignment_option(option, working_directory, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main.main(["--classify", "hi", *option.split()])
+    name = re.match("[a-z-]+", option)[0]
+    assert f"error: {name} applies to the assignment" in capsys.readouterr().err
 
 
 def test_classify_rejects_single_class_corpus(working_directory, capture_cli_error):
