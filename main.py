@@ -575,10 +575,7 @@ def validate_parameters(
     if not (is_number(train_size, Integral) and 0 < train_size < len(y)):
         expected = f"an integer above 0 and below the message count, {len(y):,}"
         raise UserError(f"train_size (--train-size) must be {expected}; got {train_size!r}")
-    try:
-        validate_classes(messages[:train_size], y[:train_size])
-    except UserError as error:
-        raise UserError(f"{error}; {SHUFFLE_ADVICE}") from None
+    validate_classes(messages[:train_size], y[:train_size], f"; {SHUFFLE_ADVICE}")
 
 
 def is_number(value: object, number_type: type) -> bool:
@@ -586,12 +583,12 @@ def is_number(value: object, number_type: type) -> bool:
     return isinstance(value, number_type) and not isinstance(value, bool)
 
 
-def validate_classes(messages: list[list[str]], y: IntArray) -> None:
+def validate_classes(messages: list[list[str]], y: IntArray, advice: str = "") -> None:
     """Raise UserError unless the training set has a non-empty message of each class."""
     for label, name in enumerate(CLASS_NAMES):
         if not any(len(messages[i]) for i in np.flatnonzero(y == label)):
             problem = f"has no non-empty message of class {name!r}"
-            raise UserError(f"the training set ({len(y):,} rows) {problem}")
+            raise UserError(f"the training set ({len(y):,} rows) {problem}{advice}")
 
 
 def find_missing_class(y: IntArray) -> str | None:
@@ -698,6 +695,11 @@ def is_label(token: str) -> bool:
     return label_value(token) in (HAM, SPAM)
 
 
+def parse_labels(tokens: Iterable[str]) -> dict[str, int]:
+    """Map each of tokens that is a spelling of ham or spam to its class."""
+    return {token: int(label_value(token)) for token in filter(is_label, set(tokens))}
+
+
 MISSING_VALUES = "", "na", "n/a", "nan", "null", "none"
 
 
@@ -798,7 +800,7 @@ def read_labels(path: Path, encoding: str | None, as_is: bool) -> IntArray:
     lines = read_lines(path, encoding)
     rows, _ = parse_rows(lines, path)
     first_index = next(index for index, row in enumerate(rows) if row)
-    values_by_token = Memo(label_value)
+    labels_by_token = parse_labels(*row for row in rows)
     labels = []
     for index, row in enumerate(rows):
         problem = None
@@ -808,8 +810,8 @@ def read_labels(path: Path, encoding: str | None, as_is: bool) -> IntArray:
         elif not row:
             if '"' in lines[index] and not as_is:  # pandas writes a missing value as "".
                 problem = "the label is missing; --as-is skips such a line"
-        elif (value := values_by_token[row[0]]) in (HAM, SPAM):
-            labels.append(value)
+        elif row[0] in labels_by_token:
+            labels.append(labels_by_token[row[0]])
         elif index != first_index or not is_name(row[0]):
             problem = f"{EXPECTED_LABEL}, got '{row[0]:.40}'"
         if problem:
@@ -1452,12 +1454,7 @@ PCA_FEATURE_COUNT = 1000
 PROJECTION_TOLERANCE = 1e-9  # A projection this close to 0 is 0 but for rounding error.
 
 
-class Statistic(NamedTuple):
-    """A row of analysis.csv, and its description in the summary."""
-
-    name: str
-    value: float
-    description: str
+type Statistic = tuple[str, float, str]  # Its name, value and description.
 
 
 def compute_statistics(answers: Answers) -> tuple[list[Statistic], FloatArray]:
@@ -1483,15 +1480,15 @@ def compute_statistics(answers: Answers) -> tuple[list[Statistic], FloatArray]:
 
     forward, frequency = holdout(answers)
     statistics = [
-        Statistic("spam_ham_cosine", cosine, "similarity of the classes' word counts"),
-        Statistic("length_spam_pearson", pearson, "positive if spam is longer"),
-        Statistic("length_spam_spearman", spearman, "the same correlation, of ranks"),
-        Statistic("pc1_variance", variances[0], "variance along the first component"),
-        Statistic("pc2_variance", variances[1], "variance along the second component"),
-        Statistic("quadrant_purity", purity, "fraction in a quadrant's majority class"),
-        Statistic("repeated_test_messages", repeat_count, "test messages also in the training set"),
-        Statistic("forward_holdout_accuracy", forward, "features selected without the test set"),
-        Statistic("frequency_holdout_accuracy", frequency, "k selected without the test set"),
+        ("spam_ham_cosine", cosine, "similarity of the classes' word counts"),
+        ("length_spam_pearson", pearson, "positive if spam is longer"),
+        ("length_spam_spearman", spearman, "the same correlation, of ranks"),
+        ("pc1_variance", variances[0], "variance along the first component"),
+        ("pc2_variance", variances[1], "variance along the second component"),
+        ("quadrant_purity", purity, "fraction in a quadrant's majority class"),
+        ("repeated_test_messages", repeat_count, "test messages also in the training set"),
+        ("forward_holdout_accuracy", forward, "features selected without the test set"),
+        ("frequency_holdout_accuracy", frequency, "k selected without the test set"),
     ]
     return statistics, z
 
@@ -1810,8 +1807,14 @@ def read_messages(
     Returns:
         A list of tokens for each message, and an array of their labels: 0 (ham) or 1 (spam).
     """
-    options = argparse.Namespace(messages=Path(path), encoding=encoding, as_is=as_is)
-    vars(options).update(label_column=label_column, text_column=text_column, spam_label=spam_label)
+    options = argparse.Namespace(
+        messages=Path(path),
+        label_column=label_column,
+        text_column=text_column,
+        encoding=encoding,
+        as_is=as_is,
+        spam_label=spam_label,
+    )
     dataset = read_messages_file(options)
     return dataset.messages, dataset.y
 
@@ -1911,7 +1914,7 @@ def parse_label_column(table: Table, index: int, spam_label: str | int | None) -
 
 def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]:
     """Map each valid one of names to its class. Beside spam_label, the first other one is ham."""
-    labels = {name: int(label_value(name)) for name in filter(is_label, names)}
+    labels = parse_labels(names)
     if spam_label is None and list(labels) != ["spam"]:
         if len(labels) > 2 and "ham" not in labels:
             labels.pop("spam", None)  # Among 0 and 1, it is a repeated header.
@@ -2429,7 +2432,7 @@ MAX_WORD_MATCH_FRACTION = 1 / 3  # A pattern that more tokens match is a propert
 def describe_first_column(rows: list[Row]) -> str | None:
     """Describe the pattern that nearly all first tokens match and most other tokens do not."""
     rows = rows[:PATTERN_SAMPLE_SIZE]
-    other_tokens = [token for row in rows for token in row[1:]]
+    other_tokens = [*row[1:] for row in rows]
     for pattern in map(re.compile, COLUMN_PATTERNS):
         matches = [row[0] for row in rows if pattern.search(row[0])]
         if len(matches) < MIN_MATCH_FRACTION * len(rows):
