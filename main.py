@@ -1533,7 +1533,7 @@ def vocabulary_table(answers: Answers) -> pd.DataFrame:
     return table
 
 
-def prediction_table(answers: Answers, line_numbers: Sequence[int] | None = None) -> pd.DataFrame:
+def prediction_table(answers: Answers, line_numbers: Iterable[int] | None = None) -> pd.DataFrame:
     """Return predictions.csv as a data frame.
 
     Args:
@@ -1545,9 +1545,12 @@ def prediction_table(answers: Answers, line_numbers: Sequence[int] | None = None
         its tokens.
     """
     test = slice(answers.train_size, None)
-    if line_numbers is None:
-        line_numbers = range(1, len(answers.y) + 1)
-    table = pd.DataFrame({"line": line_numbers[test], "label": answers.y[test]})
+    message_count = len(answers.y)
+    # In a list, since pandas would align a Series by its index and not by position.
+    lines = list(range(1, message_count + 1) if line_numbers is None else line_numbers)
+    if len(lines) != message_count:
+        raise UserError(f"line_numbers must have length {message_count:,}; got {len(lines):,}")
+    table = pd.DataFrame({"line": lines[test], "label": answers.y[test]})
     for name in MODEL_NAMES:
         table[name] = pd.Series(answers.predictions.get(name), dtype="Int64")
     table["message"] = pd.Series(map(" ".join, answers.messages[test]), dtype=object)
@@ -1570,7 +1573,7 @@ def metrics_table(answers: Answers) -> pd.DataFrame:
 def encode_spreadsheet_csv(table: pd.DataFrame) -> Iterator[bytes]:
     """Yield table as CSV with a BOM for Excel, and with an apostrophe before each formula."""
     field_start = r"(^|[;\t])"  # A spreadsheet may also use these as delimiters.
-    formula_start = r'([\s"]*[-=+@－＝＋＠])'
+    formula_start = r'((?:[^\S\t]|")*[-=+@－＝＋＠])'  # After a tab, another field starts.
     table = table.replace(field_start + formula_start, r"\1'\2", regex=True)
     text = table.to_csv(index=False, lineterminator="\n")
     yield text.encode("utf-8-sig", "backslashreplace")

@@ -100,7 +100,7 @@ def test_tables_escape_formulas(word, working_directory, run_cli):
     assert main.vocabulary_table(answers).word[0] == word
 
 
-@pytest.mark.parametrize("word", ["a;=1+2", "a; =1", 'a;"=1"', "a\t@b", ";-);+1"])
+@pytest.mark.parametrize("word", ["a;=1+2", "a; =1", 'a;"=1"', "a\t@b", "a\t\t =b", ";-);+1"])
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_tables_escape_formulas_for_any_delimiter(delimiter, word, working_directory, run_cli):
     write_inputs(working_directory, CORPUS_TEXT.replace("see", word))
@@ -110,6 +110,18 @@ def test_tables_escape_formulas_for_any_delimiter(delimiter, word, working_direc
         fields = [field for row in csv.reader(lines, delimiter=delimiter) for field in row]
         assert [field for field in fields if field.lstrip('" ').startswith(tuple("=+-@"))] == []
     assert read_table(working_directory / "vocabulary.csv")[1][1].replace("'", "") == word
+
+
+def test_tables_escape_only_formula_after_run_of_tabs():
+    tabs = "\t" * 40_000
+    content = b"".join(main.encode_spreadsheet_csv(pd.DataFrame({"word": [f"a{tabs}b{tabs}=c"]})))
+    assert content.decode("utf-8-sig") == f"word\na{tabs}b{tabs}'=c\n"
+
+
+@pytest.mark.parametrize("count", [0, 9, 11])
+def test_prediction_table_rejects_other_number_of_lines(count):
+    with pytest.raises(ValueError, match=f"line_numbers must have length 10; got {count}"):
+        main.prediction_table(main.solve(ROWS, LABELS), range(count))
 
 
 @pytest.mark.parametrize("min_count", [2, 10], ids=["with selections", "empty Vr"])

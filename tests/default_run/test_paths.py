@@ -3,10 +3,12 @@
 import os
 import re
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
 
+import main
 from helpers.datasets import (
     PROJECT_DIRECTORY,
     get_input_options,
@@ -122,6 +124,10 @@ def test_version_matches_changelog(tmp_path):
     assert (
         run_script(tmp_path, "--version", text=True).stdout == f"sms-spam-bayes {latest_version}\n"
     )
+
+
+def test_version_matches_pyproject():
+    assert tomllib.loads(read_page("pyproject.toml"))["project"]["version"] == main.__version__
 
 
 def test_short_help_option_prints_help(tmp_path):
