@@ -1403,9 +1403,9 @@ def run_analysis(answers: Answers, line_numbers: Sequence[int]) -> tuple[OutputF
 # ---- Statistics and PCA. An undefined value is NaN. ----------------------------------------------
 
 
-def principal_components(M: SparseCounts) -> tuple[FloatArray, FloatArray]:
+def compute_principal_components(M: SparseCounts) -> tuple[FloatArray, FloatArray]:
     """Q4: return the two largest eigenvalues, and z: the centered rows' projections on each w."""
-    eigenvalues, eigenvectors = np.linalg.eigh(covariance(M))  # In ascending order.
+    eigenvalues, eigenvectors = np.linalg.eigh(compute_covariance(M))  # In ascending order.
     variances = np.full(2, math.nan)
     z = np.zeros((2, M.shape[0]))
     for k in range(min(2, M.shape[1])):
@@ -1419,7 +1419,7 @@ def principal_components(M: SparseCounts) -> tuple[FloatArray, FloatArray]:
 COVARIANCE_BLOCK_ROW_COUNT = 2000  # Bounds the memory of a dense block.
 
 
-def covariance(M: SparseCounts) -> FloatArray:
+def compute_covariance(M: SparseCounts) -> FloatArray:
     """Return the sample covariance of the columns of M, (M'M - n mean mean') / (n - 1)."""
     n, V = M.shape
     gram = np.zeros((V, V))
@@ -1430,7 +1430,7 @@ def covariance(M: SparseCounts) -> FloatArray:
     return (gram - np.outer(sums, sums) / n) / (n - 1)
 
 
-def holdout(answers: Answers) -> list[float]:
+def estimate_holdout_accuracy(answers: Answers) -> list[float]:
     """Return both selections' test accuracy when the training set's last fifth selects features."""
     M = answers.M.take_columns(answers.Vr)
     y = answers.y
@@ -1469,7 +1469,8 @@ def compute_statistics(answers: Answers) -> tuple[list[Statistic], FloatArray]:
 
     feature_count = min(PCA_FEATURE_COUNT, np.count_nonzero(T.sum(axis=0)))
     frequent_features = rank_features_by_frequency(answers.model)[:feature_count]
-    variances, z = principal_components(answers.M[:train_size].take_columns(frequent_features))
+    M_frequent = answers.M[:train_size].take_columns(frequent_features)
+    variances, z = compute_principal_components(M_frequent)
     is_right, is_top = z > -PROJECTION_TOLERANCE
     quadrant_counts = pd.crosstab([is_right, is_top], answers.y[:train_size])
     purity = quadrant_counts.max(axis=1).sum() / train_size
@@ -1478,7 +1479,7 @@ def compute_statistics(answers: Answers) -> tuple[list[Statistic], FloatArray]:
     training_bags = set(bags_of_words[:train_size])
     repeat_count = sum(bag in training_bags for bag in bags_of_words[train_size:])
 
-    forward, frequency = holdout(answers)
+    forward, frequency = estimate_holdout_accuracy(answers)
     statistics = [
         ("spam_ham_cosine", cosine, "similarity of the classes' word counts"),
         ("length_spam_pearson", pearson, "positive if spam is longer"),

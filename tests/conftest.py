@@ -31,7 +31,7 @@ def working_directory(tmp_path, monkeypatch):
 @pytest.fixture
 def directory_with_outputs(working_directory):
     """Add some output files of a previous run to working_directory."""
-    for name in OUTPUT_FILES[::2]:
+    for name in OUTPUT_FILES[1::2]:
         (working_directory / name).write_text(f"previous {name}")
     return working_directory
 
@@ -107,8 +107,8 @@ def bundled_run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def sklearn_pca():
     """Return the two variances and the projections of scikit-learn's PCA of the training set."""
-    x_train = build_count_matrix(load_dataset(PROJECT_DIRECTORY)[0])[:4460]
-    frequent_features = np.argsort(-np.ravel(x_train.sum(axis=0)), kind="stable")[:1000]
+    train_counts = build_count_matrix(load_dataset(PROJECT_DIRECTORY)[0])[:4460]
+    frequent_features = np.argsort(-np.ravel(train_counts.sum(axis=0)), kind="stable")[:1000]
     pca = PCA(2, svd_solver="full")
-    z = pca.fit_transform(x_train[:, frequent_features].toarray())
+    z = pca.fit_transform(train_counts[:, frequent_features].toarray())
     return pca.explained_variance_, z

@@ -17,8 +17,8 @@ def compute_sklearn_purity(clusters, labels):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_compute_metrics_matches_sklearn(seed):
-    x, y = np.random.default_rng(seed).integers(5, size=(2, 40))
-    spam, labels = x > 2, y % 2
+    rng = np.random.default_rng(seed)
+    spam, labels = rng.random(40) < 0.4, rng.integers(2, size=40)
     tn, fp, fn, tp = metrics.confusion_matrix(labels, spam).ravel()
     accuracy = metrics.accuracy_score(labels, spam)
     rest = metrics.precision_recall_fscore_support(labels, spam, average="binary")[:3]

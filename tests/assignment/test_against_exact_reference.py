@@ -10,10 +10,10 @@ from helpers.tied_corpora import generate_tied_corpus
 
 
 def find_mismatches(seed):
-    x, y, x_test, y_true, alpha = generate_tied_corpus(seed)
-    feature_count = len(x[0])
-    model, M, y_true = train_on_dense(x, y, alpha), to_sparse(x_test), np.array(y_true)
-    score = exact_reference.make_scorer(x, y, x_test, y_true, alpha)
+    counts, y, test_counts, y_true, alpha = generate_tied_corpus(seed)
+    feature_count = len(counts[0])
+    model, M, y_true = train_on_dense(counts, y, alpha), to_sparse(test_counts), np.array(y_true)
+    score = exact_reference.make_scorer(counts, y, test_counts, y_true, alpha)
 
     def run_selection(select):
         feature_indices, accuracy = select(model, M, y_true)
@@ -21,12 +21,12 @@ def find_mismatches(seed):
 
     results = {
         "mle": (
-            train_on_dense(x, y, 0).predict(M).tolist(),
-            exact_reference.predict(x, y, x_test, range(feature_count), 0),
+            train_on_dense(counts, y, 0).predict(M).tolist(),
+            exact_reference.predict(counts, y, test_counts, range(feature_count), 0),
         ),
         "laplace": (
             model.predict(M).tolist(),
-            exact_reference.predict(x, y, x_test, range(feature_count), alpha),
+            exact_reference.predict(counts, y, test_counts, range(feature_count), alpha),
         ),
         "forward": (
             run_selection(main.forward_selection),
@@ -34,7 +34,7 @@ def find_mismatches(seed):
         ),
         "frequency": (
             run_selection(main.frequency_selection),
-            exact_reference.select_by_frequency(score, x),
+            exact_reference.select_by_frequency(score, counts),
         ),
     }
     return {name for name, (actual, expected) in results.items() if actual != expected}

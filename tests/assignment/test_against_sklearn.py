@@ -73,8 +73,8 @@ def test_predictions_and_metrics_match_sklearn(bundled_run):
     }
     metrics = pd.read_csv(bundled_run.output_directory / "metrics.csv", index_col="model")
     predictions = pd.read_csv(bundled_run.output_directory / "predictions.csv")
-    for name, (x, alpha) in models.items():
-        spam = sklearn_baseline.predict(x, Y, 4460, alpha)
+    for name, (counts, alpha) in models.items():
+        spam = sklearn_baseline.predict(counts, Y, 4460, alpha)
         assert predictions[name].tolist() == spam.tolist()
         actual = metrics.loc[name, ["tn", "fp", "fn", "tp"]].tolist()
         assert actual == confusion_matrix(Y[4460:], spam).ravel().tolist()

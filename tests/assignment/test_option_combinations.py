@@ -55,7 +55,9 @@ STATISTIC_DESCRIPTIONS = {
 
 def format_final_lines(options, out):
     """Yield the lines after the metrics. The statistics come from analysis.csv, checked apart."""
-    names = OUTPUT_FILES[1:] if "no_feature_set" in options else OUTPUT_FILES
+    names = OUTPUT_FILES.copy()
+    if "no_feature_set" in options:
+        names.remove("feature_set.csv")
     if "analysis" in options:
         names = names + ANALYSIS_FILES
         values = pd.read_csv(out / "analysis.csv", dtype=str).value.fillna("undefined")

@@ -40,12 +40,12 @@ def test_solve_defaults_match_assignment():
 @needs_bundled_dataset
 def test_solve_passes_alpha_to_both_selections():
     rows, y = load_dataset(PROJECT_DIRECTORY)
-    answers, x = main.solve(rows, y, alpha=0.25), build_count_matrix(rows)
+    answers, counts = main.solve(rows, y, alpha=0.25), build_count_matrix(rows)
     assert len(answers.forward.feature_indices) == 34
     for words, curve in answers.forward, answers.frequency:
         for k in 10, 20, len(words):
             assert curve[k - 1] == sklearn_baseline.compute_accuracy(
-                x[:, answers.Vr[words[:k]]], y, 4460, 0.25
+                counts[:, answers.Vr[words[:k]]], y, 4460, 0.25
             )
 
 

@@ -38,7 +38,7 @@ from helpers.processes import SCRIPT_COMMAND
 DATASET = COURSE_DIRECTORY if COURSE_DIRECTORY.is_dir() else PROJECT_DIRECTORY
 DEFAULT_COMMAND = [*SCRIPT_COMMAND, *get_input_options(DATASET)]
 SKLEARN_COMMAND = [sys.executable, "-W", "ignore", sklearn_baseline.__file__]
-FLOOR_SCRIPT = """
+BASELINE_SCRIPT = """
 import numpy
 from matplotlib.figure import Figure
 figure = Figure()
@@ -56,7 +56,7 @@ def build_command(dataset, *options):
 def measure_assignment(_):
     print("The assignment, median of 15")
     jobs = {
-        "the floor": [[sys.executable, "-c", FLOOR_SCRIPT]],
+        "the baseline": [[sys.executable, "-c", BASELINE_SCRIPT]],
         "main.py": [DEFAULT_COMMAND],
         "main.py --analysis": [[*DEFAULT_COMMAND, "--analysis"]],
         "main.py --classify, one message": [[*DEFAULT_COMMAND, "--classify", "see you at 5"]],

@@ -45,14 +45,14 @@ def test_script_restores_gc_and_logger_state(gc_function, working_directory):
     """IPython's %run runs the script in the same way."""
     code = f"""
 import contextlib, gc, logging, runpy
-def state():
+def get_gc_and_logger_settings():
     return gc.isenabled(), gc.get_threshold(), logging.getLogger("__main__").level
 gc.{gc_function}()
 gc.set_threshold(1234)
-before = state()
+before = get_gc_and_logger_settings()
 with contextlib.suppress(SystemExit):
     runpy.run_path({str(PROJECT_DIRECTORY / "main.py")!r}, run_name="__main__")
-print(state() == before)
+print(get_gc_and_logger_settings() == before)
 """
     assert run_code(working_directory, code).endswith("True\n")
 
@@ -62,12 +62,12 @@ def test_script_leaves_caller_objects_collectable(working_directory):
 import contextlib, gc, runpy, weakref
 class Cycle: pass
 cycle = Cycle()
-cycle.itself, alive = cycle, weakref.ref(cycle)
+cycle.itself, weak_reference = cycle, weakref.ref(cycle)
 with contextlib.suppress(SystemExit):
     runpy.run_path({str(PROJECT_DIRECTORY / "main.py")!r}, run_name="__main__")
 del cycle
 gc.collect()
-print(alive())
+print(weak_reference())
 """
     assert run_code(working_directory, code).endswith("None\n")
 

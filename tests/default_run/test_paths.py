@@ -99,7 +99,7 @@ def test_summary_names_input_paths(working_directory, run_cli):
 
 def test_out_creates_directory_and_no_feature_set_skips_file(working_directory, run_cli):
     run_cli("--out", "results/new", "--no-feature-set")
-    assert sorted(os.listdir("results/new")) == sorted(OUTPUT_FILES[1:])
+    assert sorted(os.listdir("results/new")) == sorted(set(OUTPUT_FILES) - {"feature_set.csv"})
 
 
 def test_analysis_adds_four_files(working_directory, run_cli):

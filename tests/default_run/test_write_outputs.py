@@ -11,7 +11,6 @@ import pytest
 import main
 from helpers.datasets import write_inputs
 from helpers.processes import (
-    OUTPUT_FILES,
     posix_only,
     run_script,
     snapshot_directory,
@@ -35,7 +34,7 @@ def test_write_outputs_never_replaces_directory(working_directory, capture_cli_e
     assert snapshot_directory(working_directory) == before
 
 
-@pytest.mark.parametrize("name", ["labels.csv", OUTPUT_FILES[2]])
+@pytest.mark.parametrize("name", ["labels.csv", "test_accuracy_laplace.csv"])
 def test_locked_file_leaves_outputs_unchanged(
     name, directory_with_outputs, capture_cli_error, monkeypatch
 ):

@@ -174,7 +174,7 @@ def test_exact_arithmetic_changes_no_prediction(dataset, monkeypatch):
 
     unchanged = []
     monkeypatch.setattr(main, "resolve_near_ties", compare)
-    main.holdout(main.solve(*load_dataset(dataset)))
+    main.estimate_holdout_accuracy(main.solve(*load_dataset(dataset)))
     assert set(unchanged) == {True}
 
 
@@ -255,7 +255,7 @@ def test_report_links_only_to_generated_figures(bundled_run):
 
 
 def test_report_names_existing_functions():
-    names = set(re.findall(r"`(?:NaiveBayes\.)?(\w+_\w+|train|score|holdout|predict)`", PROSE))
+    names = set(re.findall(r"`(?:NaiveBayes\.)?(\w+_\w+|train|score|predict)`", PROSE))
     assert names - {*dir(main), *dir(main.NaiveBayes)} == {"quadrant_purity"}
 
 
@@ -311,8 +311,10 @@ def assert_pseudocode_matches(model, M, y):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_report_pseudocode_matches_forward_selection_on_ties(seed):
-    x, y, x_test, y_true, alpha = generate_tied_corpus(seed)
-    assert_pseudocode_matches(train_on_dense(x, y, alpha), to_sparse(x_test), np.array(y_true))
+    counts, y, test_counts, y_true, alpha = generate_tied_corpus(seed)
+    assert_pseudocode_matches(
+        train_on_dense(counts, y, alpha), to_sparse(test_counts), np.array(y_true)
+    )
 
 
 @for_each_dataset

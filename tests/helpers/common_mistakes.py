@@ -66,20 +66,20 @@ def count_words(rows, min_count=1):
 
 
 def run_selections(rows, y):
-    x = build_count_matrix(rows)
-    x = x[:, np.flatnonzero(x.sum(axis=0) >= 10)].toarray()
-    T = np.array([x[:4460][y[:4460] == label].sum(axis=0) for label in (0, 1)])
-    x_test, prior = x[4460:].T.astype(float), np.log(np.bincount(y[:4460]))
+    count_matrix = build_count_matrix(rows)
+    count_matrix = count_matrix[:, np.flatnonzero(count_matrix.sum(axis=0) >= 10)].toarray()
+    T = np.array([count_matrix[:4460][y[:4460] == label].sum(axis=0) for label in (0, 1)])
+    test_counts, prior = count_matrix[4460:].T.astype(float), np.log(np.bincount(y[:4460]))
 
     def count_correct(S, V=None):
         theta = (T[:, S] + 1) / (T[:, S].sum(axis=1, keepdims=True) + (V or len(S)))
-        ham, spam = prior[:, None] + np.log(theta) @ x_test[S]
+        ham, spam = prior[:, None] + np.log(theta) @ test_counts[S]
         return np.sum((spam >= ham) == y[4460:])
 
     def select_forward(V):
         S, best = [], 0
         while True:
-            scores = [0 if j in S else count_correct([*S, j], V) for j in range(len(x_test))]
+            scores = [0 if j in S else count_correct([*S, j], V) for j in range(len(test_counts))]
             if max(scores) <= best:
                 return f"{len(S)} words, {best:,} correct"
             S.append(np.argmax(scores))
@@ -91,13 +91,13 @@ def run_selections(rows, y):
 
     return {
         "Q3.1 as assigned": select_forward(None),
-        "Q3.1 with V fixed at the size of Vr": select_forward(len(x_test)),
+        "Q3.1 with V fixed at the size of Vr": select_forward(len(test_counts)),
         "Q3.2 as assigned": select_by_frequency(np.argsort(-T.sum(axis=0), kind="stable")),
         "Q3.2 with ties in reverse order": select_by_frequency(
             np.argsort(T.sum(axis=0), kind="stable")[::-1]
         ),
         "Q3.2 by frequency in the whole corpus": select_by_frequency(
-            np.argsort(-x.sum(axis=0), kind="stable")
+            np.argsort(-count_matrix.sum(axis=0), kind="stable")
         ),
     }
 

@@ -39,11 +39,16 @@ class ReferenceRun:
         self.min_count = min_count
         self.train_size = train_size or round(Fraction(4460 * len(rows), 5572))
         self.words = list(dict.fromkeys(word for row in rows for word in row))
-        self.x = [[row.count(word) for word in self.words] for row in rows]
-        self.x_train, self.x_test = self.x[: self.train_size], self.x[self.train_size :]
+        self.counts = [[row.count(word) for word in self.words] for row in rows]
+        self.train_counts, self.test_counts = (
+            self.counts[: self.train_size],
+            self.counts[self.train_size :],
+        )
         self.y_train, self.y_test = y[: self.train_size], y[self.train_size :]
-        self.T = [np.compress(np.equal(self.y_train, k), self.x_train, 0).sum(0) for k in (0, 1)]
-        self.Vr = [j for j, count in enumerate(np.sum(self.x, axis=0)) if count >= min_count]
+        self.T = [
+            np.compress(np.equal(self.y_train, k), self.train_counts, 0).sum(0) for k in (0, 1)
+        ]
+        self.Vr = [j for j, count in enumerate(np.sum(self.counts, axis=0)) if count >= min_count]
         self.forward, self.ranking, self.prefix_scores = self.select(self.train_size, len(y))
         all_features = range(len(self.words))
         self.predictions = {
@@ -53,15 +58,17 @@ class ReferenceRun:
         }
 
     def predict(self, feature_indices, alpha):
-        return predict(self.x_train, self.y_train, self.x_test, feature_indices, alpha)
+        return predict(self.train_counts, self.y_train, self.test_counts, feature_indices, alpha)
 
     def select(self, fit_size, stop):
         """Run both selections, training on rows [0, fit_size) and scoring on [fit_size, stop)."""
-        x = [[row[j] for j in self.Vr] for row in self.x]
+        counts = [[row[j] for j in self.Vr] for row in self.counts]
         fit, validation = slice(fit_size), slice(fit_size, stop)
-        score = make_scorer(x[fit], self.y[fit], x[validation], self.y[validation], self.alpha)
+        score = make_scorer(
+            counts[fit], self.y[fit], counts[validation], self.y[validation], self.alpha
+        )
         forward, _ = select_forward(score, len(self.Vr))
-        return forward, *select_by_frequency(score, x[fit])
+        return forward, *select_by_frequency(score, counts[fit])
 
     def predict_with_selections(self, forward, ranking, prefix_scores):
         if not self.Vr:
@@ -85,7 +92,7 @@ class ReferenceRun:
             metrics.append([name, *(format_metrics(y_pred, self.y_test) if y_pred else [""] * 9)])
         mle, laplace = (self.count_correct(self.predictions[name]) for name in MODEL_NAMES[:2])
         return {
-            "feature_set.csv": self.x,
+            "feature_set.csv": self.counts,
             "test_accuracy.csv": [[self.format_accuracy(mle)]],
             "test_accuracy_laplace.csv": [[self.format_accuracy(laplace)]],
             "forward_selection.csv": [[j] for j in self.forward],
@@ -141,12 +148,12 @@ class ReferenceRun:
             yield [line_numbers[i], self.y[i], *predictions, " ".join(self.rows[i])]
 
     def compute_pca_statistics(self):
-        x = np.array(self.x_train)
-        x = x[:, x.any(axis=0)]
-        centered = x - x.mean(axis=0)
+        counts = np.array(self.train_counts)
+        counts = counts[:, counts.any(axis=0)]
+        centered = counts - counts.mean(axis=0)
         _, singular_values, components = np.linalg.svd(centered)
         variances = np.append(singular_values**2 / (self.train_size - 1), [0, 0])[:3]
-        if x.shape[1] == 1:
+        if counts.shape[1] == 1:
             return variances[0], np.nan, INDETERMINATE
         gaps = [*-np.diff(variances), *(np.diff(np.sort(abs(w)))[-1] for w in components[:2])]
         z = [centered @ w * np.sign(w[abs(w).argmax()]) for w in components[:2]]
@@ -171,6 +178,6 @@ class ReferenceRun:
             1 - distance.cosine(*self.T),
             *correlations,
             *self.compute_pca_statistics(),
-            sum(row in self.x_train for row in self.x_test),
+            sum(row in self.train_counts for row in self.test_counts),
             *self.compute_holdout_accuracies(),
         ]

@@ -4,21 +4,23 @@ from fractions import Fraction
 from math import prod
 
 
-def predict(x, y, x_test, feature_indices, alpha):
+def predict(counts, y, test_counts, feature_indices, alpha):
     alpha = Fraction(str(alpha))
     joints = []
     for label in (0, 1):
-        rows = [row for row, row_label in zip(x, y, strict=True) if row_label == label]
+        rows = [row for row, row_label in zip(counts, y, strict=True) if row_label == label]
         smoothed = {j: sum(row[j] for row in rows) + alpha for j in feature_indices}
         theta = {j: count / sum(smoothed.values()) for j, count in smoothed.items()}
-        prior = Fraction(len(rows), len(x))
-        joints.append([prior * prod(theta[j] ** row[j] for j in feature_indices) for row in x_test])
+        prior = Fraction(len(rows), len(counts))
+        joints.append(
+            [prior * prod(theta[j] ** row[j] for j in feature_indices) for row in test_counts]
+        )
     return [spam >= ham for ham, spam in zip(*joints, strict=True)]
 
 
-def make_scorer(x, y, x_test, y_true, alpha):
+def make_scorer(counts, y, test_counts, y_true, alpha):
     def score(feature_indices):
-        y_pred = predict(x, y, x_test, feature_indices, alpha)
+        y_pred = predict(counts, y, test_counts, feature_indices, alpha)
         return sum(a == b for a, b in zip(y_pred, y_true, strict=True))
 
     return score
@@ -38,6 +40,6 @@ def select_forward(score, feature_count):
     return selected, best_scores
 
 
-def select_by_frequency(score, x):
-    order = sorted(range(len(x[0])), key=lambda j: -sum(row[j] for row in x))
+def select_by_frequency(score, counts):
+    order = sorted(range(len(counts[0])), key=lambda j: -sum(row[j] for row in counts))
     return order, [score(order[: k + 1]) for k in range(len(order))]

@@ -21,28 +21,28 @@ def build_count_matrix(rows):
     return CountVectorizer(analyzer=list, vocabulary=vocabulary).transform(rows)
 
 
-def predict(x, y, train_size, alpha):
-    model = MultinomialNB(alpha=alpha).fit(x[:train_size], y[:train_size])
+def predict(counts, y, train_size, alpha):
+    model = MultinomialNB(alpha=alpha).fit(counts[:train_size], y[:train_size])
     with np.errstate(invalid="ignore"):
-        ham, spam = model.predict_joint_log_proba(x[train_size:]).T
+        ham, spam = model.predict_joint_log_proba(counts[train_size:]).T
     return spam >= ham
 
 
-def compute_accuracy(x, y, train_size, alpha=1.0):
-    return np.mean(predict(x, y, train_size, alpha) == y[train_size:])
+def compute_accuracy(counts, y, train_size, alpha=1.0):
+    return np.mean(predict(counts, y, train_size, alpha) == y[train_size:])
 
 
-def select_forward(x, y, train_size):
+def select_forward(counts, y, train_size):
     """Return the selected features in index order: the selector loses the order of selection."""
     split = [(np.arange(train_size), np.arange(train_size, len(y)))]
     selector = SequentialFeatureSelector(MultinomialNB(), tol=1e-9, cv=split)
-    return selector.fit(x, y).get_support(indices=True)
+    return selector.fit(counts, y).get_support(indices=True)
 
 
-def select_by_frequency(x, y, train_size):
-    order = np.argsort(-x[:train_size].sum(axis=0), kind="stable")
+def select_by_frequency(counts, y, train_size):
+    order = np.argsort(-counts[:train_size].sum(axis=0), kind="stable")
     return order, [
-        compute_accuracy(x[:, order[:k]], y, train_size) for k in range(1, len(order) + 1)
+        compute_accuracy(counts[:, order[:k]], y, train_size) for k in range(1, len(order) + 1)
     ]
 
 
@@ -52,12 +52,12 @@ def read_inputs(corpus, labels):
 
 def run_assignment(corpus, labels):
     lines, y = read_inputs(corpus, labels)
-    x = build_count_matrix([line.split(",") if line else [] for line in lines])
+    counts = build_count_matrix([line.split(",") if line else [] for line in lines])
     train_size = round(len(y) * 4460 / 5572)
-    np.savetxt("feature_set.csv", x.toarray(), "%d", ",")
-    np.savetxt("test_accuracy.csv", [compute_accuracy(x, y, train_size, 0)], "%.6f")
-    np.savetxt("test_accuracy_laplace.csv", [compute_accuracy(x, y, train_size)], "%.6f")
-    reduced = x[:, np.flatnonzero(x.sum(axis=0) >= 10)].toarray()
+    np.savetxt("feature_set.csv", counts.toarray(), "%d", ",")
+    np.savetxt("test_accuracy.csv", [compute_accuracy(counts, y, train_size, 0)], "%.6f")
+    np.savetxt("test_accuracy_laplace.csv", [compute_accuracy(counts, y, train_size)], "%.6f")
+    reduced = counts[:, np.flatnonzero(counts.sum(axis=0) >= 10)].toarray()
     np.savetxt("forward_selection.csv", select_forward(reduced, y, train_size), "%d")
     _, accuracies = select_by_frequency(reduced, y, train_size)
     np.savetxt("frequency_selection.csv", accuracies, "%.6f")

@@ -38,11 +38,11 @@ def test_as_is_reads_labeled_trailing_blank_lines_as_messages(tmp_path):
         assert main.read_inputs(*files, as_is=True)[0] == expected
 
 
-@pytest.mark.parametrize("gap", ['""', '"" ', '"";;'])
+@pytest.mark.parametrize("missing_label", ['""', '"" ', '"";;'])
 @pytest.mark.parametrize("index", [0, 4, 9])
-def test_read_labels_rejects_missing_label_after_header_0(index, gap, tmp_path):
+def test_read_labels_rejects_missing_label_after_header_0(index, missing_label, tmp_path):
     before, after = LABELS[:index], LABELS[index + 1 :]
-    files = write_inputs(tmp_path, labels=format_lines([0, *before, gap, *after]))
+    files = write_inputs(tmp_path, labels=format_lines([0, *before, missing_label, *after]))
     with pytest.raises(ValueError, match=f"line {index + 2}: the label is missing; --as-is"):
         main.read_inputs(*files)
     assert main.read_inputs(*files, as_is=True)[1].tolist() == [0, *before, *after]

@@ -27,10 +27,10 @@ def assert_prefixes_match_score(model, M, y, ranked_features):
 @pytest.mark.parametrize("seed", range(150))
 def test_incremental_scores_match_score_on_ties(seed):
     """Check every candidate's score: forward selection exposes only the maximum."""
-    x, y, x_test, y_test, alpha = generate_tied_corpus(seed)
-    inputs = train_on_dense(x, y, alpha), to_sparse(x_test), np.array(y_test)
-    score = exact_reference.make_scorer(x, y, x_test, y_test, alpha)
-    features = np.random.default_rng(seed).permutation(len(x[0])).tolist()
+    counts, y, test_counts, y_test, alpha = generate_tied_corpus(seed)
+    inputs = train_on_dense(counts, y, alpha), to_sparse(test_counts), np.array(y_test)
+    score = exact_reference.make_scorer(counts, y, test_counts, y_test, alpha)
+    features = np.random.default_rng(seed).permutation(len(counts[0])).tolist()
     for k in range(len(features)):
         actual = assert_candidates_match_score(*inputs, features[:k], features[k:])
         assert actual == [score([*features[:k], j]) for j in features[k:]]
@@ -41,8 +41,8 @@ def test_incremental_scores_match_score_on_ties(seed):
 def test_incremental_scores_match_score_across_batches(seed):
     rng = np.random.default_rng(seed)
     y = np.arange(6000) % 2 if seed else (rng.random(6000) < 0.2).astype(int)
-    x = rng.poisson(rng.gamma(20, 0.05, (2, 30))[y])
-    inputs = train_on_dense(x[:2000], y[:2000]), to_sparse(x[2000:]), y[2000:]
+    counts = rng.poisson(rng.gamma(20, 0.05, (2, 30))[y])
+    inputs = train_on_dense(counts[:2000], y[:2000]), to_sparse(counts[2000:]), y[2000:]
     assert_prefixes_match_score(*inputs, rng.permutation(30)[:25])
     assert_candidates_match_score(*inputs, [7, 2, 0], [*range(29, 9, -1)])
 
