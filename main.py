@@ -1931,6 +1931,7 @@ def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]
 
 # ---- The records and the header of a messages file -----------------------------------------------
 
+type Row = tuple[str, ...]
 type Rows = dict[int, list[str]]  # Each row's fields, by the line at which it starts.
 
 
@@ -2086,6 +2087,15 @@ def is_header(names: Row, rows: list[Row], labels: set[str], options: Options) -
     return not row_labels and (options.as_is or not has_value)
 
 
+MIN_SENTENCE_WORD_COUNT = 5  # A shorter phrase can be a token, such as a name or an n-gram.
+WORD = re.compile(r"[^\W\d_]\S*")  # From a letter to the next space.
+
+
+def is_sentence(field: str) -> bool:
+    """Return whether field has too many words to be a token or a name."""
+    return len(WORD.findall(field)) >= MIN_SENTENCE_WORD_COUNT
+
+
 def normalize_name(field: str) -> str:
     """Return the label or column name in field, in lowercase and without quotes or spaces."""
     return normalize_text(field.strip().strip('"').strip())
@@ -2188,7 +2198,6 @@ def find_text_stop(table: Table, text_index: int, label_index: int) -> int:
 
 # ==== Part 6. Heuristic checks of a corpus ========================================================
 
-type Row = tuple[str, ...]
 MAX_SAMPLE_SIZE = 1000  # Bounds the time of the checks.
 MIN_SAMPLE_SIZE = 20  # Fewer distinct messages show patterns by chance.
 MIN_MATCH_FRACTION = 0.9  # A pattern holds in spite of a few irregular rows.
@@ -2267,9 +2276,7 @@ def has_split_words(lines: list[str]) -> bool:
     return match_count > len(lines) / 2
 
 
-MIN_SENTENCE_WORD_COUNT = 5  # A shorter phrase can be a token, such as a name or an n-gram.
 MIN_SINGLE_FIELD_WORD_COUNT = 4  # The same, for a field that is a whole row.
-WORD = re.compile(r"[^\W\d_]\S*")  # From a letter to the next space.
 UNSPLIT_TOKENS = re.compile(
     r"""
     [^\W\d][,;|，。]\w    # win;free
@@ -2290,11 +2297,6 @@ def find_untokenized_fields(messages: list[list[str]], fields: Iterable[str]) ->
     split_row_count = sum(len(row) > 1 for row in messages)
     if len(phrases) > split_row_count:
         yield from phrases
-
-
-def is_sentence(field: str) -> bool:
-    """Return whether field has too many words to be a token or a name."""
-    return len(WORD.findall(field)) >= MIN_SENTENCE_WORD_COUNT
 
 
 MIN_NUMBER_COUNT = 100  # So many numbers in SMS text include a phone number that starts with 0.
