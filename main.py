@@ -1,9 +1,13 @@
 """SMS spam detection with multinomial Naive Bayes. Run `python main.py`.
 
-Part 1 is the assignment, in its own symbols, from Q1 to `solve`. A reader can stop there.
+Part 1 is all that is graded, in the assignment's symbols. A reader can stop there.
 Part 2 makes the same answers exact and fast: sparse storage, exact ties and incremental scoring.
-Part 3 adds metrics, PCA, result tables, a tokenizer and a spam filter.
-Part 4 reads the input files, writes the output files and parses the command line.
+Part 3 completes the default run: it reads the two files, writes the outputs, and ends in `main`.
+The extensions follow. Other parts use them only through the names listed here.
+Part 4 computes the statistics and tables of --analysis: `run_analysis`, `ANALYSIS_FILES`.
+Part 5 reads and classifies raw text: `read_messages_file`, `run_classifier`; and for Part 6,
+    `tokenize`, `is_sentence`, `WORD`, `COMMON_COLUMN_NAME`, `PANDAS_UNNAMED`, `Row`.
+Part 6 detects a malformed corpus: `find_corpus_problems`.
 
 The report, with the derivations and the proofs of Q4, is docs/answers.md.
 """
@@ -1932,7 +1936,7 @@ def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]
 # ---- The records and the header of a messages file -----------------------------------------------
 
 type Row = tuple[str, ...]
-type Rows = dict[int, list[str]]  # Each row's fields, by the line at which it starts.
+type RowsByLine = dict[int, list[str]]  # Each row's fields, by the line at which it starts.
 
 
 class Table(NamedTuple):
@@ -1941,7 +1945,7 @@ class Table(NamedTuple):
     lines: list[str]
     delimiter: str
     names: Sequence[str | None]
-    rows: Rows
+    rows: RowsByLine
 
     def get_column(self, index: int) -> list[str]:
         """Return each record's field at index, which counts from the end if it is negative."""
@@ -2041,7 +2045,7 @@ TEXT_NAMES = ["text", "message", "body", "content"]
 MIN_LABEL_FRACTION = 0.01  # A short text may repeat by chance, but in fewer rows than a label.
 
 
-def find_header(rows: Rows, options: Options) -> tuple[int, list[str]]:
+def find_header(rows: RowsByLine, options: Options) -> tuple[int, list[str]]:
     """Return the header's line number and names, or 0 and no names.
 
     Titles precede it. They have one field, or no label and a row of common names below them.
@@ -2276,7 +2280,7 @@ def has_split_words(lines: list[str]) -> bool:
     return match_count > len(lines) / 2
 
 
-MIN_SINGLE_FIELD_WORD_COUNT = 4  # The same, for a field that is a whole row.
+MIN_SINGLE_FIELD_WORD_COUNT = 4  # A field that is a whole row is a sentence with fewer words.
 UNSPLIT_TOKENS = re.compile(
     r"""
     [^\W\d][,;|，。]\w    # win;free

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -104,16 +105,42 @@ def run_with_delayed_corpus(working_directory, stderr):
         return process.communicate()[1]
 
 
-def test_progress_appears_on_terminal_and_is_cleared(working_directory):
+def capture_terminal(run):
+    """Call run with the descriptor of a pseudo-terminal, and return the text written to it."""
     controller, terminal = os.openpty()
-    run_with_delayed_corpus(working_directory, terminal)
+    run(terminal)
     os.write(terminal, b"end")
     printed = b""
     while not printed.endswith(b"end"):
         printed += os.read(controller, 4096)
     os.close(controller)
     os.close(terminal)
-    *stages, blank, _ = printed.decode().split("\r")
+    return printed.decode().removesuffix("end")
+
+
+# Stops the clock at a given number of seconds after the start.
+STOPPED_CLOCK_SCRIPT = """
+import logging, sys, time
+now = time.time_ns() + int(float(sys.argv.pop()) * 1e9)
+time.time_ns = lambda: now
+import main
+sys.exit(main.main())
+"""
+
+
+@pytest.mark.parametrize(("seconds", "is_shown"), [("1.5", False), ("2.1", True)])
+def test_progress_starts_after_two_seconds(seconds, is_shown, working_directory):
+    command = [sys.executable, "-c", STOPPED_CLOCK_SCRIPT, seconds]
+    environment = {**os.environ, "PYTHONPATH": str(PROJECT_DIRECTORY)}
+    printed = capture_terminal(
+        lambda terminal: subprocess.run(command, env=environment, stderr=terminal, check=True)
+    )
+    assert bool(printed) == is_shown
+
+
+def test_progress_appears_on_terminal_and_is_cleared(working_directory):
+    printed = capture_terminal(partial(run_with_delayed_corpus, working_directory))
+    *stages, blank, _ = printed.split("\r")
     expected = {"forward selection, step 2", "frequency selection", "writing metrics.csv"}
     assert expected <= {stage.strip() for stage in stages}
     assert blank.isspace()

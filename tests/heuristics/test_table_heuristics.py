@@ -72,6 +72,17 @@ def test_heuristics_reject_any_label_spelling_with_typo(
     )
 
 
+def test_first_word_must_predict_95_percent_of_labels(tmp_path, capture_heuristic_error):
+    labels = [0, 1] * 10
+    column = spell_labels("hi free", labels)
+    column[0] = "free"
+    corpus = format_rows(prepend_column(column, UNPADDED_ROWS))
+    assert "labels" in capture_heuristic_error(corpus, format_lines(labels))
+    column[1] = "hi"
+    rows = prepend_column(column, UNPADDED_ROWS)
+    assert round_trip_corpus(tmp_path, rows, labels) == rows
+
+
 @pytest.mark.parametrize("space", "\t ")
 @pytest.mark.parametrize("names", ["ham spam", "0 1"])
 def test_heuristics_reject_label_joined_by_whitespace(names, space, capture_heuristic_error):

@@ -24,7 +24,7 @@ def assert_prefixes_match_score(model, M, y, ranked_features):
     assert actual == [main.score(model, M, y, ranked_features[:k]) for k in sizes]
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(400))
 def test_incremental_scores_match_score_on_ties(seed):
     """Check every candidate's score: forward selection exposes only the maximum."""
     counts, y, test_counts, y_test, alpha = generate_tied_corpus(seed)
