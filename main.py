@@ -1,4 +1,9 @@
-"""SMS spam detection with multinomial Naive Bayes. Run `python main.py`.
+"""SMS spam detection with multinomial Naive Bayes. It needs Python 3.15. To set up and run:
+
+    python3.15 -m venv .venv && . .venv/bin/activate && pip install -r requirements.txt
+    python main.py
+
+The derivations and the proofs of Q4 are in the report: report.docx, made from docs/answers.md.
 
 Part 1 is all that is graded, in the assignment's symbols. A reader can stop there.
 Part 2 makes the same answers exact and fast: sparse storage, exact ties and incremental scoring.
@@ -8,8 +13,6 @@ Part 4 computes the statistics and tables of --analysis: `run_analysis`, `ANALYS
 Part 5 reads and classifies raw text: `read_messages_file`, `run_classifier`; and for Part 6,
     `tokenize`, `is_sentence`, `WORD`, `COMMON_COLUMN_NAME`, `PANDAS_UNNAMED`, `Row`.
 Part 6 detects a malformed corpus: `find_corpus_problems`.
-
-The report, with the derivations and the proofs of Q4, is docs/answers.md.
 """
 
 import argparse
@@ -42,7 +45,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 # A lazy import runs at the first use of its name, so each job loads only the libraries it needs.
-lazy import matplotlib
+lazy import matplotlib  # A SyntaxError here means that Python is older than 3.15.
 lazy import matplotlib.style
 lazy import numpy as np
 lazy import pandas as pd

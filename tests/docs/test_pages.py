@@ -137,9 +137,19 @@ def test_notebook_example_prints_errors_within_80_columns(dataset):
 
 def test_python_page_examples_run_on_sample_file(tmp_path):
     (tmp_path / "messages.csv").write_text(find_code_blocks("docs/messages.md", "csv")[0])
-    _, classify_example, frame_example = find_code_blocks("docs/python.md", "python")
+    _, classify_example, errors_example, frame_example = find_code_blocks(
+        "docs/python.md", "python"
+    )
     assert run_code(tmp_path, classify_example) == "spam 5.61 ['claim', 'prize']\n"
+    assert run_code(tmp_path, errors_example) == "Errors: 0 of 1\n"
     assert re.search(r"laplace +1\.0\n", run_code(tmp_path, frame_example))
+
+
+def test_python_page_counts_errors_on_remaining_messages(tmp_path):
+    rows = ["ham,see you", "spam,win cash"] * 8 + ["ham,win", "spam,you", "spam,see", "ham,you"]
+    (tmp_path / "messages.csv").write_text(format_lines(rows))
+    errors_example = find_code_blocks("docs/python.md", "python")[2]
+    assert run_code(tmp_path, errors_example) == "Errors: 3 of 4\n"
 
 
 def test_python_page_lists_public_names_with_signatures():

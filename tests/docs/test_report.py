@@ -2,6 +2,7 @@
 
 import math
 import re
+import tomllib
 from fractions import Fraction
 from functools import cache
 
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize, stats
+from sklearn.naive_bayes import MultinomialNB
 
 import main
 from helpers.datasets import (
@@ -20,18 +22,42 @@ from helpers.datasets import (
 )
 from helpers.markdown import find_code_blocks, parse_tables, read_page
 from helpers.models import get_selection_inputs, to_sparse, train_on_dense
+from helpers.sklearn_baseline import build_count_matrix
 from helpers.tied_corpora import generate_tied_corpus
 
 REPORT = "docs/answers.md"
-PROSE = " ".join(read_page(REPORT).split("## Q1.1")[1].split())
+PROSE = " ".join(read_page(REPORT).split("## Q1.1")[1].split("## Appendix")[0].split())
+TABLES = parse_tables(REPORT)
+RESULTS = TABLES["Result"] | TABLES["Supporting number"]
 
 
 def get_result_column(dataset):
-    assert "| Result | Course's files | Bundled files |" in read_page(REPORT)
-    return {
-        name: cells[dataset == PROJECT_DIRECTORY]
-        for name, cells in parse_tables(REPORT)["Result"].items()
-    }
+    assert read_page(REPORT).count(" | Course's files | Bundled files |") == 2
+    return {name: cells[dataset == PROJECT_DIRECTORY] for name, cells in RESULTS.items()}
+
+
+def fit_sklearn_laplace(rows, y):
+    """Return the count matrix, the prior log-odds, the words' weights, and which are unseen."""
+    counts = build_count_matrix(rows)
+    model = MultinomialNB().fit(counts[:4460], y[:4460])
+    [weights] = np.diff(model.feature_log_prob_, axis=0)
+    [prior] = np.diff(model.class_log_prior_)
+    return counts, prior, weights, model.feature_count_.sum(axis=0) == 0
+
+
+def measure_unseen_words(rows, y):
+    """Return an unseen word's weight, and the false positives and negatives without such words."""
+    counts, prior, weights, is_unseen = fit_sklearn_laplace(rows, y)
+    [weight] = {f"{weight:.2f}" for weight in weights[is_unseen]}
+    y_pred = prior + counts[4460:] @ (weights * ~is_unseen) >= 0
+    return weight, np.sum(y_pred > y[4460:]), np.sum(y_pred < y[4460:])
+
+
+def compute_accuracy_with_ties_to_ham(rows, y):
+    """Return the accuracy of MLE if the larger score must be spam's."""
+    answers = main.solve(rows, y)
+    ham, spam = main.train(answers.M[:4460], y[:4460], 0).log_joint(answers.M[4460:])
+    return f"{np.mean((spam > ham) == y[4460:]):.6f}"
 
 
 def count_impossible_messages(rows, y):
@@ -63,10 +89,10 @@ def test_report_table_matches_output_files(dataset, tmp_path, run_cli):
         "Q1.1 Probability of exactly one turnover": re.search(r"matches\) = (.*)", summary)[1],
         "Q2.1 Words in the vocabulary, V": f"{len(pd.read_csv(tmp_path / 'vocabulary.csv')):,}",
         "Q2.2 MLE accuracy": (tmp_path / "test_accuracy.csv").read_text().strip(),
-        "Q2.2 Errors among the 1,112 test messages": metrics.fp["mle"] + metrics.fn["mle"],
-        "Q2.2 Messages impossible in both classes": impossible,
-        "Q2.2 Of those, with a word that training never saw": new,
-        "Q2.2 Hams that are impossible in both, and so called spam": hams,
+        "Q2.2 MLE false positives": metrics.fp["mle"],
+        "Q2.2 Messages impossible in both classes †": impossible,
+        "Q2.2 Of those, with a word that training never saw †": new,
+        "Q2.2 Hams that are impossible in both, and so called spam †": hams,
         "Q2.3 Laplace accuracy": (tmp_path / "test_accuracy_laplace.csv").read_text().strip(),
         "Q3 Words in the reduced vocabulary, Vr": f"{len(by_k):,}",
         "Q3.1 Words selected": len(np.loadtxt(tmp_path / "forward_selection.csv")),
@@ -85,13 +111,43 @@ def test_report_table_matches_output_files(dataset, tmp_path, run_cli):
     correct = metrics.tp + metrics.tn
     new_messages = pd.read_csv(tmp_path / "predictions.csv")[~find_repeats(dataset)]
     mle_accuracy = np.mean(new_messages.mle == new_messages.label)
+    weight, false_positive_count, missed_count = measure_unseen_words(*load_dataset(dataset))
+    tie_accuracy = compute_accuracy_with_ties_to_ham(*load_dataset(dataset))
     expected |= {
-        "Q2.2 MLE accuracy without the repeated messages": f"{mle_accuracy:.6f}",
+        "Q2.2 MLE accuracy if ties went to ham †": tie_accuracy,
+        "Q2.3 Log-odds of spam that an unseen word adds †": weight,
+        "Q2.3 False positives if unseen words are ignored †": false_positive_count,
+        "Q2.3 Missed spams if unseen words are ignored †": missed_count,
+        "Q2.2 MLE accuracy without the repeated messages †": f"{mle_accuracy:.6f}",
         "Q2.3 Test messages classified correctly": f"{correct['laplace']:,}",
-        "Q3 Test messages classified correctly with all of Vr": f"{by_k[-1] * 1112:,.0f}",
+        "Q3 Test messages classified correctly with all of Vr †": f"{by_k[-1] * 1112:,.0f}",
         "Q3.1 Test messages classified correctly": f"{correct['forward']:,}",
     }
     assert get_result_column(dataset) == {name: str(value) for name, value in expected.items()}
+    printed = re.findall(r"\d[\d,.]*\d", summary)
+    assert [
+        name for name in expected if "†" not in name and str(expected[name]) not in printed
+    ] == []
+    assert f"MLE would score {tie_accuracy}" in PROSE
+
+
+@for_each_dataset
+def test_report_explains_errors_of_laplace(dataset):
+    rows, y = load_dataset(dataset)
+    counts, prior, weights, is_unseen = fit_sklearn_laplace(rows, y)
+    message, *unseen_words = re.findall("`(.*?)`", re.search("The test message (.*?)###", PROSE)[1])
+    index = rows.index(message.split())
+    assert (index >= 4460, y[index]) == (True, 0)
+    assert set(unseen_words) == set(rows[index]) - {*row for row in rows[:4460]}
+    assert counts[[index]] @ (weights * ~is_unseen) < -prior < counts[[index]] @ weights
+    if dataset == COURSE_DIRECTORY:
+        weight, false_positive_count, missed_count = measure_unseen_words(rows, y)
+        laplace = main.metrics_table(main.solve(rows, y)).set_index("model").loc["laplace"]
+        assert (
+            f"adds {weight} to the log-odds of spam, and ignoring them takes the false positives "
+            f"from {laplace.fp:.0f} to {false_positive_count} "
+            f"and the missed spams from {laplace.fn:.0f} to {missed_count}."
+        ) in PROSE
 
 
 @for_each_dataset
@@ -211,8 +267,18 @@ def test_report_gives_effect_of_repeated_messages(dataset):
     assert max(map(abs, changes.values())) < 0.002
 
 
-def test_report_gives_command_and_mentions_no_second_dataset():
-    assert find_code_blocks(REPORT, "sh") == ["python main.py --analysis\n"]
+def test_report_and_script_give_required_python_and_setup():
+    version = tomllib.loads(read_page("pyproject.toml"))["project"]["requires-python"].lstrip(">=")
+    for text in main.__doc__, read_page(REPORT).split("|")[0]:
+        for part in (
+            f"Python {version}",
+            f"python{version} -m venv",
+            "pip install -r requirements.txt",
+        ):
+            assert part in text
+
+
+def test_report_prose_mentions_no_second_dataset():
     assert re.findall("both datasets|bundled|edition", PROSE, re.IGNORECASE) == []
 
 
@@ -241,8 +307,9 @@ def test_report_range_matches_other_first_words(dataset):
 
 
 def test_report_prose_has_no_dataset_specific_number():
-    numbers = set(re.findall(r"\d[\d,.]*\d", PROSE.replace("$", " ")))
-    differing = {n for a, b in parse_tables(REPORT)["Result"].values() if a != b for n in (a, b)}
+    prose = re.sub(r"On the course's files .*?\. ", "", PROSE)
+    numbers = set(re.findall(r"\d[\d,.]*\d", prose.replace("$", " ")))
+    differing = {*cells for cells in RESULTS.values() if len(set(cells)) > 1} - {"10"}  # min_count
     assert "1,062" in numbers
     assert numbers & differing == set()
 

@@ -42,7 +42,7 @@ def test_conversion_embeds_generated_figures_and_column_widths(dataset, project_
         tables = re.findall("<w:tbl>.*?</w:tbl>", report.read("word/document.xml").decode(), re.S)
     assert len(figures) == 3
     assert figures == {path.read_bytes() for path in project_copy.glob("*.png")}
-    assert [table.count("<w:gridCol") for table in tables] == [3, 7, 4]
+    assert [table.count("<w:gridCol") for table in tables] == [3, 7, 4, 3]
 
 
 def test_conversion_keeps_annotations_at_7_points_or_more(project_copy, bundled_run):
