@@ -47,7 +47,7 @@ OTHER_LABELS = [
     "good,bad,good",
     ",1,",
     ",,",
-    "a,b,c,d,e,a",
+    ",".join("abcdefghijklmnopqrsta"),
     ",".join(["0", "1"] * 20 + [f"typo{n}" for n in range(30)]),
 ]
 
@@ -88,9 +88,10 @@ def test_error_lists_only_first_columns(parameters):
     assert len(str(error.value)) < 250
 
 
+@pytest.mark.parametrize("text", ["ok, see you", "ok|see you"])
 @pytest.mark.parametrize("delimiter", ",;\t")
-def test_optional_column_with_letters_needs_text_column(delimiter):
-    rows = 'ham|"ok, see you"|/spam|win cash|Bo/ham|ok|Ann'.replace("|", delimiter)
+def test_optional_column_with_letters_needs_text_column(delimiter, text):
+    rows = f'ham|"{text}"|/spam|win cash|Bo/ham|ok|Ann'.replace("|", delimiter)
     with pytest.raises(ValueError, match="columns 2, 3; .*--text-column"):
         read_rows(rows)
     assert read_rows(rows, text_column=2) == "0 ok see you/1 win cash/0 ok"
@@ -118,6 +119,11 @@ def test_label_column_overrides_name():
 )
 def test_values_that_resemble_names_do_not_make_a_header(rows):
     assert read_rows(rows, label_column=2, text_column=3) == "0 hi/1 win/0 ok"
+
+
+def test_rare_message_that_equals_a_name_does_not_hide_header():
+    rows = "/".join(["Klasse,Inhalt", "ham,Inhalt", *(f"spam,win {n}" for n in range(200))])
+    assert read_rows(rows).startswith("0 inhalt/1 win 0/")
 
 
 def test_first_record_with_id_is_kept():

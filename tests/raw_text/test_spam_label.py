@@ -37,6 +37,10 @@ def test_column_of_other_labels_may_be_named_spam(ham, spam):
     assert read_rows(rows, spam_label=spam) == "0 hi/1 win/0 ok"
 
 
+def test_column_may_be_named_as_spam_label():
+    assert read_rows("text,fake/hi,real/win,fake/ok,real", spam_label="fake") == "0 hi/1 win/0 ok"
+
+
 def test_record_with_text_like_a_name_is_no_header():
     rows = "no,hi/no,ok/yes,message/no,text"
     assert read_rows(rows, spam_label="yes") == "0 hi/0 ok/1 message/0 text"
