@@ -1231,6 +1231,8 @@ MAX_FEATURE_SET_SIZE = 10 * 10**9
 
 def validate_feature_set_size(messages: list[list[str]]) -> None:
     """Raise UserError if feature_set.csv, at two bytes per field, would exceed its size limit."""
+    if 2 * len(messages) * sum(map(len, messages)) <= MAX_FEATURE_SET_SIZE:
+        return  # V is at most the number of tokens.
     size = 2 * len(messages) * len(build_vocabulary(messages))
     if size > MAX_FEATURE_SET_SIZE:
         limit = f"the limit of {MAX_FEATURE_SET_SIZE // 10**9} GB"
