@@ -304,12 +304,12 @@ FEATURE_SET_FILE = "feature_set.csv"
 def build_graded_files(answers: Answers) -> OutputFiles:
     """Map the name of each graded file to its content, which `write_outputs` writes."""
     return {
-        "deuce_probability.png": render_png(draw_deuce, (6, 4.8)),  # Q1.2
         FEATURE_SET_FILE: encode_dense_csv(answers.M),  # Q2.1
         "test_accuracy.csv": encode_lines([answers.accuracy["mle"]]),  # Q2.2
         "test_accuracy_laplace.csv": encode_lines([answers.accuracy["laplace"]]),  # Q2.3
         "forward_selection.csv": encode_lines(answers.forward.feature_indices),  # Q3.1
         "frequency_selection.csv": encode_lines(answers.frequency.accuracy),  # Q3.2
+        "deuce_probability.png": render_png(draw_deuce, (6, 4.8)),  # Q1.2
     }
 
 
@@ -1477,9 +1477,8 @@ def compute_statistics(answers: Answers) -> tuple[list[Statistic], FloatArray]:
     spearman = lengths.corr("spearman")["length"]["spam"]
 
     feature_count = min(PCA_FEATURE_COUNT, np.count_nonzero(T.sum(axis=0)))
-    frequent_features = rank_features_by_frequency(answers.model)[:feature_count]
-    M_frequent = answers.M[:train_size].take_columns(frequent_features)
-    variances, z = compute_principal_components(M_frequent)
+    top_features = rank_features_by_frequency(answers.model)[:feature_count]
+    variances, z = compute_principal_components(answers.M[:train_size].take_columns(top_features))
     is_right, is_top = z > -PROJECTION_TOLERANCE
     quadrant_counts = pd.crosstab([is_right, is_top], answers.y[:train_size])
     purity = quadrant_counts.max(axis=1).sum() / train_size
@@ -1728,14 +1727,19 @@ class SpamFilter:
 
 def count_features(messages: list[list[str]], y: IntArray) -> tuple[list[Feature], IntArray]:
     """Return the features of messages, and T: the number of each class's messages with each."""
-    words_by_token = Memo(lambda token: [fold_token[part] for part in tokenize(token)], math.inf)
+    words_by_token = Memo(split_and_fold, max_size=math.inf)
     ham, spam = class_counts = Counter[Feature](), Counter[Feature]()
     for message, label in zip(messages, y, strict=True):
-        words = [*words_by_token[token] for token in message]  # Split and folded as in classify.
+        words = [*words_by_token[token] for token in message]
         class_counts[label].update(extract_features(words))
     features = [*ham, *filterfalse(ham.__contains__, spam)]
     T = np.array([[counts.get(feature, 0) for feature in features] for counts in class_counts])
     return features, T
+
+
+def split_and_fold(token: str) -> tuple[str, ...]:
+    """Return the words in a training token, with the boundaries and folding of `classify`."""
+    return tuple(fold_token[part] for part in tokenize(token))
 
 
 LENGTH_BIN_WIDTH = 5

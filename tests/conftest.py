@@ -31,7 +31,7 @@ def working_directory(tmp_path, monkeypatch):
 @pytest.fixture
 def directory_with_outputs(working_directory):
     """Add some output files of a previous run to working_directory."""
-    for name in OUTPUT_FILES[1::2]:
+    for name in OUTPUT_FILES[::2]:
         (working_directory / name).write_text(f"previous {name}")
     return working_directory
 

@@ -110,7 +110,7 @@ def test_failed_rename_leaves_no_temporary_file(
 
     before = snapshot_directory(directory_with_outputs)
     monkeypatch.setattr(Path, "replace", raise_permission_error)
-    assert "cannot write deuce_probability.png: Denied; is it read-only" in capture_cli_error()
+    assert "cannot write feature_set.csv: Denied; is it read-only" in capture_cli_error()
     assert snapshot_directory(directory_with_outputs) == before
 
 

@@ -16,7 +16,7 @@ GRADED_FILES = [
     "forward_selection.csv",
     "frequency_selection.csv",
 ]
-OUTPUT_FILES = ["deuce_probability.png", *GRADED_FILES, "metrics.csv", "feature_selection.png"]
+OUTPUT_FILES = [*GRADED_FILES, "deuce_probability.png", "metrics.csv", "feature_selection.png"]
 ANALYSIS_FILES = ["analysis.csv", "vocabulary.csv", "predictions.csv", "pca.png"]
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
