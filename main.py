@@ -1727,19 +1727,15 @@ class SpamFilter:
 
 def count_features(messages: list[list[str]], y: IntArray) -> tuple[list[Feature], IntArray]:
     """Return the features of messages, and T: the number of each class's messages with each."""
-    words_by_token = Memo(split_and_fold, max_size=math.inf)
     ham, spam = class_counts = Counter[Feature](), Counter[Feature]()
     for message, label in zip(messages, y, strict=True):
-        words = [*words_by_token[token] for token in message]
-        class_counts[label].update(extract_features(words))
-    features = [*ham, *filterfalse(ham.__contains__, spam)]
-    T = np.array([[counts.get(feature, 0) for feature in features] for counts in class_counts])
-    return features, T
-
-
-def split_and_fold(token: str) -> tuple[str, ...]:
-    """Return the words in a training token, with the boundaries and folding of `classify`."""
-    return tuple(fold_token[part] for part in tokenize(token))
+        tokens = tokenize(" ".join(message))  # The same token boundaries as in classify.
+        class_counts[label].update(extract_features([fold_token[token] for token in tokens]))
+    spam_counts = dict.fromkeys(ham, 0) | spam  # For every feature, with those of ham first.
+    T = np.zeros((2, len(spam_counts)), np.int64)
+    T[HAM, : len(ham)] = list(ham.values())
+    T[SPAM] = list(spam_counts.values())
+    return list(spam_counts), T
 
 
 LENGTH_BIN_WIDTH = 5
