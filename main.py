@@ -1932,7 +1932,7 @@ def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]
         if len(labels) > 2 and "ham" not in labels:
             labels.pop("spam", None)  # Among 0 and 1, it is a repeated header.
         return labels
-    spam = SPAM if spam_label is None else label_value(normalize_name(str(spam_label)))
+    spam = SPAM if spam_label is None else label_value(normalize_option(spam_label))
     values = {name: label_value(name) for name in names if name == "none" or not is_missing(name)}
     ham = next((value for value in values.values() if value != spam), None)
     return {name: int(value == spam) for name, value in values.items() if value in (ham, spam)}
@@ -2059,8 +2059,7 @@ def find_header(rows: RowsByLine, options: Options) -> tuple[int, list[str]]:
     counts = Counter(field for row in leading.values() for field in set(row) if field)
     repeated = [name for name in counts if counts[name] > 1 + MIN_LABEL_FRACTION * len(leading)]
     labels = {*filter(is_label, counts), *repeated} - {"label", *TEXT_NAMES}
-    if options.spam_label is not None:
-        labels.add(str(options.spam_label).lower())
+    labels |= {normalize_option(options.spam_label)} - {""}
     candidates = [n for n, row in leading.items() if sum(map(bool, row)) > 1]
     unlabeled = takewhile(lambda n: labels.isdisjoint(leading[n]), candidates)
     number = next((n for n in unlabeled if has_common_name(leading[n])), min(candidates, default=0))
@@ -2080,14 +2079,15 @@ MAX_NAMED_FRACTION = 1 / 3  # In more rows, common names are a column's values, 
 
 def is_header(names: Row, rows: list[Row], labels: set[str], options: Options) -> bool:
     """Return whether names are those of the columns of rows, and not the fields of a record."""
-    keys = [normalize_name(str(key or "")) for key in (options.label_column, options.text_column)]
+    keys = {normalize_option(options.label_column), normalize_option(options.text_column)}
     numbers = tuple(map(str, range(len(names) + 1)))  # As pandas names columns.
-    if names in (numbers[:-1], numbers[1:]) or any(map(is_name, set(keys) & set(names))):
+    if names in (numbers[:-1], numbers[1:]) or any(map(is_name, keys & set(names))):
         return True
     row_labels = labels.intersection(names)
-    spam_label = str(options.spam_label).lower()
-    body_labels = {name for name in {*row for row in rows} if is_label(name) or name == spam_label}
-    if body_labels and body_labels.isdisjoint(CLASS_NAMES):
+    spam_label = normalize_option(options.spam_label)
+    body_labels = labels & {*row for row in rows}
+    is_mostly_labeled = sum(any(map(is_label, labels & set(row))) for row in rows) > len(rows) / 2
+    if (is_mostly_labeled or spam_label in body_labels) and body_labels.isdisjoint(CLASS_NAMES):
         row_labels -= set(CLASS_NAMES)  # A column of other labels may be named after a class.
     if has_common_name(names) and sum(map(has_common_name, rows)) <= MAX_NAMED_FRACTION * len(rows):
         return row_labels <= {"spam", "0", spam_label}
@@ -2108,6 +2108,11 @@ def is_sentence(field: str) -> bool:
 def normalize_name(field: str) -> str:
     """Return the label or column name in field, in lowercase and without quotes or spaces."""
     return normalize_text(field.strip().strip('"').strip())
+
+
+def normalize_option(value: str | int | None) -> str:
+    """Return value in the form of normalize_name, or '' if the option is absent."""
+    return "" if value is None else normalize_name(str(value))
 
 
 # ---- The label and text columns of a messages file -----------------------------------------------
@@ -2153,7 +2158,7 @@ def match_columns(table: Table, role: str, key: ColumnKey, candidates: list[int]
         names = TEXT_NAMES if role == "text" else ["label"]
         return [i for i in candidates if table.names[i] in names] or candidates
     numbered = [i for i in range(len(table.names)) if str(key).strip() == str(i + 1)]
-    return numbered or [i for i, name in enumerate(table.names) if name == normalize_name(str(key))]
+    return numbered or [i for i, name in enumerate(table.names) if name == normalize_option(key)]
 
 
 def describe_columns(table: Table, indices: Sequence[int], limit: int = 8) -> str:

@@ -50,6 +50,8 @@ SMALL_FILES = [
     ("label,text/ham,text/spam,win", "0 text/1 win"),
     ("text,kind,size,/hi,0,2,7/win,1,3,8/ok then,0,7,9", "0 hi/1 win/0 ok then"),
     ("v1,v2,,size/ham,see you,at five,15/spam,win,,3", "0 see you at five/1 win"),
+    ("Spam,win/Normal,None/Normal,hi", "1 win/0 none/0 hi"),
+    ("Spam,win/Normal,1/Normal,hi", "1 win/0 1/0 hi"),
     ("ham,text/spam,win", "0 text/1 win"),
     ("ham,/spam,win/ham,hi", "0/1 win/0 hi"),
     ("1.0,win/0,hi/1,cash/0,ok", "1 win/0 hi/1 cash/0 ok"),
