@@ -729,7 +729,7 @@ def normalize_text(text: str) -> str:
 class Memo(dict[Any, Any]):
     """A memoized function f, called as f[x], which is faster than functools.cache's f(x)."""
 
-    def __init__(self, function: Callable[[Any], Any], max_size: float = 2**16) -> None:
+    def __init__(self, function: Callable[[Any], Any], max_size: int = 2**16) -> None:
         self.function = function
         self.max_size = max_size
 
@@ -775,7 +775,7 @@ def read_inputs(
 
 def parse_rows(lines: list[str], path: Path) -> tuple[list[list[str]], Collection[str]]:
     """Return the tokens of each line, and the distinct fields before normalization."""
-    tokens_by_field = Memo(normalize_field, max_size=math.inf)
+    tokens_by_field = Memo(normalize_field, max_size=sys.maxsize)
     rows = []
     try:
         for _, fields in split_fields(lines):
@@ -1932,7 +1932,7 @@ def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]
         if len(labels) > 2 and "ham" not in labels:
             labels.pop("spam", None)  # Among 0 and 1, it is a repeated header.
         return labels
-    spam = SPAM if spam_label is None else label_value(normalize_option(spam_label))
+    spam = SPAM if spam_label is None else label_value(normalize_name(spam_label))
     values = {name: label_value(name) for name in names if name == "none" or not is_missing(name)}
     ham = next((value for value in values.values() if value != spam), None)
     return {name: int(value == spam) for name, value in values.items() if value in (ham, spam)}
@@ -2059,7 +2059,7 @@ def find_header(rows: RowsByLine, options: Options) -> tuple[int, list[str]]:
     counts = Counter(field for row in leading.values() for field in set(row) if field)
     repeated = [name for name in counts if counts[name] > 1 + MIN_LABEL_FRACTION * len(leading)]
     labels = {*filter(is_label, counts), *repeated} - {"label", *TEXT_NAMES}
-    labels |= {normalize_option(options.spam_label)} - {""}
+    labels |= {normalize_name(options.spam_label)} - {""}
     candidates = [n for n, row in leading.items() if sum(map(bool, row)) > 1]
     unlabeled = takewhile(lambda n: labels.isdisjoint(leading[n]), candidates)
     number = next((n for n in unlabeled if has_common_name(leading[n])), min(candidates, default=0))
@@ -2079,12 +2079,12 @@ MAX_NAMED_FRACTION = 1 / 3  # In more rows, common names are a column's values, 
 
 def is_header(names: Row, rows: list[Row], labels: set[str], options: Options) -> bool:
     """Return whether names are those of the columns of rows, and not the fields of a record."""
-    keys = {normalize_option(options.label_column), normalize_option(options.text_column)}
+    keys = {normalize_name(options.label_column), normalize_name(options.text_column)}
     numbers = tuple(map(str, range(len(names) + 1)))  # As pandas names columns.
     if names in (numbers[:-1], numbers[1:]) or any(map(is_name, keys & set(names))):
         return True
     row_labels = labels.intersection(names)
-    spam_label = normalize_option(options.spam_label)
+    spam_label = normalize_name(options.spam_label)
     body_labels = labels & {*row for row in rows}
     is_mostly_labeled = sum(any(map(is_label, labels & set(row))) for row in rows) > len(rows) / 2
     if (is_mostly_labeled or spam_label in body_labels) and body_labels.isdisjoint(CLASS_NAMES):
@@ -2105,14 +2105,9 @@ def is_sentence(field: str) -> bool:
     return len(WORD.findall(field)) >= MIN_SENTENCE_WORD_COUNT
 
 
-def normalize_name(field: str) -> str:
-    """Return the label or column name in field, in lowercase and without quotes or spaces."""
-    return normalize_text(field.strip().strip('"').strip())
-
-
-def normalize_option(value: str | int | None) -> str:
-    """Return value in the form of normalize_name, or '' if the option is absent."""
-    return "" if value is None else normalize_name(str(value))
+def normalize_name(value: str | int | None) -> str:
+    """Return a field or an option in lowercase and without quotes or spaces, and '' for None."""
+    return "" if value is None else normalize_text(str(value).strip().strip('"').strip())
 
 
 # ---- The label and text columns of a messages file -----------------------------------------------
@@ -2129,7 +2124,7 @@ def find_columns(table: Table, options: Options) -> tuple[int, int]:
     candidates = find_label_candidates(table, columns, text_indices)
     label_index = select_column(table, "label", options.label_column, candidates)
     others = [index for index in lettered if index != label_index]
-    continuations = [j for i, j in pairwise(others) if j < find_text_stop(table, i, label_index)]
+    continuations = {j for i, j in pairwise(others) if j < find_text_stop(table, i, label_index)}
     candidates = [index for index in others if index not in continuations]
     text_index = select_column(table, "text", options.text_column, candidates)
     if text_index == label_index:
@@ -2153,12 +2148,12 @@ def select_column(table: Table, role: str, key: ColumnKey, candidates: list[int]
 
 
 def match_columns(table: Table, role: str, key: ColumnKey, candidates: list[int]) -> list[int]:
-    """Return the columns that key names or, if it is None, the candidates that declare role."""
+    """Return the columns that key names or, without key, candidates narrowed by TEXT_NAMES."""
     if key is None:
-        names = TEXT_NAMES if role == "text" else ["label"]
-        return [i for i in candidates if table.names[i] in names] or candidates
+        declared = [i for i in candidates if role == "text" and table.names[i] in TEXT_NAMES]
+        return declared or candidates
     numbered = [i for i in range(len(table.names)) if str(key).strip() == str(i + 1)]
-    return numbered or [i for i, name in enumerate(table.names) if name == normalize_option(key)]
+    return numbered or [i for i, name in enumerate(table.names) if name == normalize_name(key)]
 
 
 def describe_columns(table: Table, indices: Sequence[int], limit: int = 8) -> str:

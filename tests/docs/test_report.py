@@ -53,13 +53,6 @@ def measure_unseen_words(rows, y):
     return weight, np.sum(y_pred > y[4460:]), np.sum(y_pred < y[4460:])
 
 
-def compute_accuracy_with_ties_to_ham(rows, y):
-    """Return the accuracy of MLE if the larger score must be spam's."""
-    answers = main.solve(rows, y)
-    ham, spam = main.train(answers.M[:4460], y[:4460], 0).log_joint(answers.M[4460:])
-    return f"{np.mean((spam > ham) == y[4460:]):.6f}"
-
-
 def count_impossible_messages(rows, y):
     """Count the test messages impossible in both classes: all, with an unseen word, and ham."""
     seen = [{word for i in range(4460) if y[i] == c for word in rows[i]} for c in (0, 1)]
@@ -112,7 +105,8 @@ def test_report_table_matches_output_files(dataset, tmp_path, run_cli):
     new_messages = pd.read_csv(tmp_path / "predictions.csv")[~find_repeats(dataset)]
     mle_accuracy = np.mean(new_messages.mle == new_messages.label)
     weight, false_positive_count, missed_count = measure_unseen_words(*load_dataset(dataset))
-    tie_accuracy = compute_accuracy_with_ties_to_ham(*load_dataset(dataset))
+    mistakes = parse_tables("docs/your-numbers.md")["MLE accuracy"]  # test_pages.py computes it.
+    tie_accuracy = mistakes["`argmax` sends ties to ham"][dataset == PROJECT_DIRECTORY]
     expected |= {
         "Q2.2 MLE accuracy if ties went to ham †": tie_accuracy,
         "Q2.3 Log-odds of spam that an unseen word adds †": weight,
@@ -276,6 +270,8 @@ def test_report_and_script_give_required_python_and_setup():
             "pip install -r requirements.txt",
         ):
             assert part in text
+    [commands] = find_code_blocks(REPORT, "sh")
+    assert commands.endswith("\npython main.py --analysis\n")
 
 
 def test_report_prose_mentions_no_second_dataset():

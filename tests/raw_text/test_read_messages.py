@@ -192,6 +192,11 @@ def test_read_messages_reads_public_copies(name, encoding, expected):
     assert (len(messages), labels.sum(), sum(map(len, messages))) == expected
 
 
+def test_quoted_list_is_no_record_with_text_column():
+    rows = 'comment,label,topic/"it gives [0, 1, 1]/thanks",0,lists/buy now,1,lists'
+    assert read_rows(rows, text_column="comment") == "0 it gives 0 1 1 thanks/1 buy now"
+
+
 def test_backslash_escapes_are_read_literally():
     assert read_rows("ham\tsee\\nyou/spam\twin") == "0 see nyou/1 win"
 
