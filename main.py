@@ -10,8 +10,8 @@ Part 2 makes the same answers exact and fast: sparse storage, exact ties and inc
 Part 3 completes the default run: it reads the two files, writes the outputs, and ends in `main`.
 The extensions follow. Other parts use them only through the names listed here.
 Part 4 computes the statistics and tables of --analysis: `run_analysis`, `ANALYSIS_FILES`.
-Part 5 reads and classifies raw text: `read_messages_file`, `run_classifier`; and for Part 6,
-    `tokenize`, `is_sentence`, `WORD`, `COMMON_COLUMN_NAME`, `PANDAS_UNNAMED`, `Row`.
+Part 5 reads and classifies raw text: `read_messages_file`, `TableOptions`, `run_classifier`; and
+    for Part 6, `tokenize`, `is_sentence`, `WORD`, `COMMON_COLUMN_NAME`, `PANDAS_UNNAMED`, `Row`.
 Part 6 detects a malformed corpus: `find_corpus_problems`.
 """
 
@@ -33,13 +33,13 @@ import string
 import sys
 import textwrap
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import filterfalse, islice, pairwise, takewhile, zip_longest
+from itertools import filterfalse, groupby, islice, pairwise, takewhile
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -1189,7 +1189,9 @@ class Dataset(NamedTuple):
 def read_dataset(options: Options) -> Dataset:
     """Return the dataset in the messages file, or in the corpus and labels files, of options."""
     if options.messages:
-        return read_messages_file(options)
+        keys = options.label_column, options.text_column
+        table_options = TableOptions(*keys, options.as_is, options.spam_label)
+        return read_messages_file(options.messages, options.encoding, table_options)
     try:
         corpus, labels = resolve_input_paths(options.corpus, options.labels)
         messages, y = read_inputs(corpus, labels, options.as_is, options.encoding)
@@ -1814,134 +1816,157 @@ def read_messages(
         label_column: The name or 1-based number of the labels' column; by default, detected.
         text_column: The same for the text's column.
         encoding: The file's encoding if it has no BOM; by default UTF-8.
-        as_is: Whether to accept a header or a quoted line that resembles a record.
+        as_is: Whether to accept an ambiguous first row, surplus field or quoted line.
         spam_label: The label of the spam class, such as "yes". The one other label is ham.
 
     Returns:
         A list of tokens for each message, and an array of their labels: 0 (ham) or 1 (spam).
     """
-    options = argparse.Namespace(
-        messages=Path(path),
-        label_column=label_column,
-        text_column=text_column,
-        encoding=encoding,
-        as_is=as_is,
-        spam_label=spam_label,
-    )
-    dataset = read_messages_file(options)
+    options = TableOptions(label_column, text_column, as_is, spam_label)
+    dataset = read_messages_file(Path(path), encoding, options)
     return dataset.messages, dataset.y
 
 
-def read_messages_file(options: Options) -> Dataset:
-    """Return the dataset in the file options.messages, for the options of `read_messages`."""
-    lines = read_lines(options.messages, options.encoding)
+class TableOptions(NamedTuple):
+    """The parameters of `read_messages` that decide how a table is interpreted."""
+
+    label_column: ColumnKey
+    text_column: ColumnKey
+    as_is: bool
+    spam_label: str | int | None
+
+
+def read_messages_file(path: Path, encoding: str | None, options: TableOptions) -> Dataset:
+    """Return the dataset in the table at path."""
+    lines = read_lines(path, encoding)
     previous_limit = csv.field_size_limit(MAX_FILE_SIZE)
     try:
-        if re.match(r"(?i)\s*<(!doctype|html)", next(filter(str.strip, lines), "")):
-            raise UserError("expected a table, got an HTML page; download the raw file instead")
         delimiter = detect_delimiter(lines)
         try:
-            return extract_dataset(parse_table(lines, delimiter, options), options)
+            return extract_dataset(path, parse_table(lines, delimiter), options)
         except csv.Error:
             if delimiter != "\t":
                 raise
         # In many tab-delimited files, as in the original collection, quotes are ordinary text.
-        return extract_dataset(parse_table(lines, delimiter, options, quotechar=None), options)
+        return extract_dataset(path, parse_table(lines, delimiter, quotechar=None), options)
     except (UserError, csv.Error) as error:
-        raise UserError(f"{options.messages}: {error}") from None
+        problem = describe_undelimited_rows(lines, delimiter) or error
+        raise UserError(f"{path}: {problem}") from None
     finally:
         csv.field_size_limit(previous_limit)
 
 
-def extract_dataset(table: Table, options: Options) -> Dataset:
-    """Return each record's tokens and label. Surplus fields belong to the text."""
+def extract_dataset(path: Path, parsed_table: Table, options: TableOptions) -> Dataset:
+    """Return the tokens and the label of each record. Surplus fields belong to the text."""
+    table = extract_records(parsed_table, options)
     label_index, text_index = find_columns(table, options)
-    text_stop = find_text_stop(table, text_index, label_index)
-    trailing_count = len(table.names) - text_stop
-    min_length = text_index + 1 + trailing_count
-    label_offset = label_index if label_index < text_index else label_index - len(table.names)
+    width = len(table.names)
+    trailing_count = width - table.find_text_stop(text_index, label_index, width)
+    min_width = text_index + 1 + trailing_count
+    # The number of surplus fields varies, so a column after the text is counted from the end.
+    label_offset = label_index if label_index < text_index else label_index - width
     for line_number, fields in table.rows.items():
-        if len(fields) < min_length:
-            problem = f"expected {min_length} fields, got {len(fields)}"
-            raise UserError(f"{describe_line(table.lines, line_number)}: {problem}")
+        if len(fields) < min_width:
+            raise table.build_error(line_number, f"expected {min_width} fields, got {len(fields)}")
     if not options.as_is:
-        validate_quoted_lines(table, label_offset, min_length)
+        validate_quoted_lines(table, label_offset, min_width)
+        validate_surplus_fields(table, range(-trailing_count, text_index), label_offset)
     y = parse_label_column(table, label_offset, options.spam_label)
+    validate_label_name(table, label_offset, options.spam_label)
     texts = [fields[text_index : len(fields) - trailing_count] for fields in table.rows.values()]
     messages = [tokenize(" ".join(fields)) for fields in texts]
     layout = describe_layout(table, label_index, text_index, max(map(len, texts)))
-    return Dataset(messages, y, list(table.rows), [options.messages], f", {layout}")
+    return Dataset(messages, y, list(table.rows), [path], f", {layout}")
 
 
 def describe_layout(table: Table, label_index: int, text_index: int, text_width: int) -> str:
     """Return the summary's description of the header, the label column and the text's columns."""
-    header = "no header" if table.names[0] is None else "a header"
-    label, text = (describe_columns(table, [index]) for index in (label_index, text_index))
+    header = "a header" if table.header else "no header"
+    label, text = (table.describe_columns([index]) for index in (label_index, text_index))
     continuation = f", continued up to field {text_index + text_width}" if text_width > 1 else ""
     return f"with {header}, the label in column {label} and the text in column {text}{continuation}"
 
 
-def validate_quoted_lines(table: Table, label_index: int, min_length: int) -> None:
+def validate_quoted_lines(table: Table, label_offset: int, min_width: int) -> None:
     """Raise csv.Error if two lines of one record are complete records: quotes merged them."""
-    labels = {*CLASS_NAMES, *map(normalize_name, set(table.get_column(label_index)))}
-    delimiter = table.delimiter + " " * table.has_spaces()  # Otherwise [0, 1, 1] has a label.
+    labels = {*CLASS_NAMES, *map(normalize_name, set(table.get_column(label_offset)))} - {""}
     for line_number, fields in table.rows.items():
-        if "\n" in (text := delimiter.join(fields)):
-            rows = [line.split(delimiter) for line in text.lower().split("\n")]
-            names = [row[label_index].rstrip() for row in rows if len(row) >= min_length]
+        if "\n" in (text := table.delimiter.join(fields)):
+            lines = re.sub(r"\[[^][\n]*\]", "", text).lower().split("\n")  # [0, 1] is one value.
+            rows = [line.split(table.delimiter) for line in lines]
+            names = [row[label_offset].strip() for row in rows if len(row) >= min_width]
             if sum(name in labels for name in names) > 1:
                 problem = "a quoted text contains a record; fix an unmatched quote, or add --as-is"
-                raise csv.Error(f"{describe_line(table.lines, line_number)}: {problem}")
+                raise csv.Error(table.build_error(line_number, problem))
 
 
-def describe_line(lines: list[str], line_number: int) -> str:
-    """Return line_number and the start of that line."""
-    return f"line {line_number}, {lines[line_number - 1].rstrip('\n')[:60]!r}"
+def validate_surplus_fields(table: Table, other_offsets: range, label_offset: int) -> None:
+    """Raise UserError if a surplus field could be padding, or part of a column at other_offsets."""
+    long_rows = {n: fields for n, fields in table.rows.items() if len(fields) > len(table.names)}
+    other_columns = (table.get_column(offset) for offset in other_offsets if offset != label_offset)
+    has_other_text = long_rows and any(map(has_letters, other_columns))
+    for line_number, fields in long_rows.items():
+        if has_other_text or (-1 in other_offsets and not fields[-1].strip()):
+            problem = f"expected {len(table.names)} fields, got {len(fields)}"
+            advice = "fix its delimiters, or add --as-is if the surplus is part of the text"
+            raise table.build_error(line_number, f"{problem}; {advice}")
 
 
-HAM_COLUMN_NAME = re.compile(r"ham|legit|genuine|normal|no[nt]?[\W_]*spam")
+# ---- The labels of a messages file ---------------------------------------------------------------
+
+SPAM_LABEL_ADVICE = "name the spam class with spam_label (--spam-label)"
+HAM_WORDS = r"\b(is)?(ham|legit\w*|genuine|normal|safe|valid|benign|real|no[nt]? ?spam)\b"
 
 
-def parse_label_column(table: Table, index: int, spam_label: str | int | None) -> IntArray:
-    """Return the label of each record in column index, or raise UserError at an invalid one."""
-    fields = table.get_column(index)
+def parse_label_column(table: Table, offset: int, spam_label: str | int | None) -> IntArray:
+    """Return the label of each record at offset, or raise UserError at an invalid one."""
+    fields = table.get_column(offset)
     names = {field: normalize_name(field) for field, _ in Counter(fields).most_common()}
     labels = map_labels(list(names.values()), spam_label)
-    advice = "name the spam class with spam_label (--spam-label)"
     for row_index, (line_number, field) in enumerate(zip(table.rows, fields, strict=True)):
         if names[field] not in labels:
-            problem = f"{EXPECTED_LABEL}, got {field!r:.40}; for other labels, {advice}"
+            problem = f"{EXPECTED_LABEL}, got {field!r:.40}; for other labels, {SPAM_LABEL_ADVICE}"
             if spam_label is not None:
                 problem = f"expected {spam_label!r} (--spam-label) or one other, got {field!r:.40}"
-            if row_index == 0 and table.names[0] is None:
+            if row_index == 0 and not table.header:
                 problem += "; if this line is the header, add --as-is or --label-column NAME"
-            raise UserError(f"{describe_line(table.lines, line_number)}: {problem}")
+            raise table.build_error(line_number, problem)
     y = np.array([labels[names[field]] for field in fields], np.int64)
     if missing_class := find_missing_class(y):
         raise UserError(f"expected labels of both classes, got no {missing_class}")
-    column_name = table.names[index] or ""
-    if spam_label is None and "spam" not in labels and HAM_COLUMN_NAME.search(column_name):
-        raise UserError(f"in the column {column_name!r:.40}, 1 may mean ham; {advice}")
     return y
 
 
 def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]:
-    """Map each valid one of names to its class. Beside spam_label, the first other one is ham."""
+    """Map each valid label among names, which are in descending frequency, to its class."""
     labels = parse_labels(names)
-    if spam_label is None and list(labels) != ["spam"]:
-        if len(labels) > 2 and "ham" not in labels:
-            labels.pop("spam", None)  # Among 0 and 1, it is a repeated header.
-        return labels
-    spam = SPAM if spam_label is None else label_value(normalize_name(spam_label))
+    if spam_label is not None or list(labels) == ["spam"]:
+        return map_two_labels(names, normalize_name(spam_label) or "spam")
+    if len(labels) > 2 and "ham" not in labels:
+        labels.pop("spam", None)  # Among 0 and 1, it is a repeated header.
+    return labels
+
+
+def map_two_labels(names: list[str], spam_name: str) -> dict[str, int]:
+    """Map the names that equal spam_name to spam, and those that equal the first other to ham."""
+    spam = label_value(spam_name)
     values = {name: label_value(name) for name in names if name == "none" or not is_missing(name)}
     ham = next((value for value in values.values() if value != spam), None)
     return {name: int(value == spam) for name, value in values.items() if value in (ham, spam)}
 
 
-# ---- The records and the header of a messages file -----------------------------------------------
+def validate_label_name(table: Table, offset: int, spam_label: str | int | None) -> None:
+    """Raise UserError if the column at offset has 0 and 1, under a name such as isSafe."""
+    name = table.header[offset] if table.header and spam_label is None else ""
+    words = " ".join(re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)).lower()
+    if re.search(HAM_WORDS, words) and "spam" not in map(normalize_name, table.get_column(offset)):
+        raise UserError(f"in the column {name!r:.40}, 1 may mean ham; {SPAM_LABEL_ADVICE}")
 
-type Row = tuple[str, ...]
-type RowsByLine = dict[int, list[str]]  # Each row's fields, by the line at which it starts.
+
+# ---- The rows and the width of a messages file ---------------------------------------------------
+
+LEADING_ROW_COUNT = 1000  # The delimiter and the titles are detected from so many rows.
+DELIMITER_DECLARATION = re.compile(r'"?sep=([,;\t])\W*', re.IGNORECASE)  # Excel's `sep=;` line.
 
 
 class Table(NamedTuple):
@@ -1949,21 +1974,34 @@ class Table(NamedTuple):
 
     lines: list[str]
     delimiter: str
-    names: Sequence[str | None]
-    rows: RowsByLine
+    rows: dict[int, list[str]]  # Each row's fields, by the line at which it starts.
+    header: Sequence[str] = ()
+    names: Sequence[str | None] = ()
 
-    def get_column(self, index: int) -> list[str]:
-        """Return each record's field at index, which counts from the end if it is negative."""
-        return [fields[index] for fields in self.rows.values()]
+    def get_column(self, offset: int) -> list[str]:
+        """Return each row's field at offset, which counts from the end if it is negative."""
+        return [fields[offset] for fields in self.rows.values()]
 
-    def has_spaces(self) -> bool:
-        """Return whether every line of the records has a space after a delimiter, as prose does."""
+    def has_spaces_after_delimiters(self) -> bool:
+        """Return whether every line of the rows has a space after a delimiter, as prose does."""
         lines = self.lines[min(self.rows) - 1 :]
         return all(f"{self.delimiter} " in line for line in lines if self.delimiter in line)
 
+    def find_text_stop(self, text_index: int, label_index: int, limit: int) -> int:
+        """Return the index after text_index and the unnamed columns that continue it, or limit."""
+        indices = range(text_index + 1, limit)
+        return next((i for i in indices if self.names[i] != "" or i == label_index), limit)
 
-LEADING_ROW_COUNT = 1000  # The delimiter and the header are detected from so many rows.
-DELIMITER_DECLARATION = re.compile(r'"?sep=([,;\t])\W*', re.IGNORECASE)  # Excel's `sep=;` line.
+    def describe_columns(self, indices: Sequence[int], limit: int = 8) -> str:
+        """Return the numbers and names of the columns at indices, up to limit of them."""
+        texts = [f"{i + 1} ({self.names[i]:.40})" if self.names[i] else f"{i + 1}" for i in indices]
+        remainder = f" and {len(texts) - limit:,} more" if texts[limit:] else ""
+        return ", ".join(texts[:limit]) + remainder
+
+    def build_error(self, line_number: int, problem: str) -> UserError:
+        """Return an error that gives line_number, the start of that line, and problem."""
+        line = self.lines[line_number - 1].rstrip("\n")
+        return UserError(f"line {line_number}, {line[:60]!r}: {problem}")
 
 
 def detect_delimiter(lines: list[str]) -> str:
@@ -1979,30 +2017,55 @@ def detect_delimiter(lines: list[str]) -> str:
     return max("\t;,", key=compute_split_fraction)  # On a tie, the one that is rarest in text.
 
 
-def parse_table(lines: list[str], delimiter: str, options: Options, **dialect: Any) -> Table:
-    """Return the table in lines, without its title rows, empty rows and trailing padding."""
+def describe_undelimited_rows(lines: list[str], delimiter: str) -> str | None:
+    """Return the problem with lines if delimiter, the best one, splits at most half of the rows."""
+    rows = [fields for _, fields in parse_csv(lines[:LEADING_ROW_COUNT], delimiter) if fields]
+    split_count = sum(len(row) > 1 or "\n" in row[0] for row in rows)  # Or an unclosed quote.
+    first_line = next(filter(None, map(str.strip, lines)), "")
+    problem = f"no comma, semicolon or tab splits the rows; the first is {first_line[:60]!r}"
+    return problem if first_line and split_count <= len(rows) / 2 else None
+
+
+def parse_table(lines: list[str], delimiter: str, **dialect: Any) -> Table:
+    """Return the table of the non-empty rows in lines, with its titles and header among them."""
     space_after_quote = re.compile(f'" +(?=[{delimiter}\n])')  # Strict mode would reject it.
     trimmed_lines = [space_after_quote.sub('"', line) if '" ' in line else line for line in lines]
     trimmed_lines[0] = "" if DELIMITER_DECLARATION.fullmatch(lines[0]) else trimmed_lines[0]
+    table = Table(lines, delimiter, {})
     try:
-        parsed = parse_csv(trimmed_lines, delimiter, strict=True, **dialect)
-        rows = {line_number: fields for line_number, fields in parsed if "".join(fields).strip()}
+        rows = parse_csv(trimmed_lines, delimiter, strict=True, **dialect)
+        return table._replace(rows={n: fields for n, fields in rows if "".join(fields).strip()})
     except csv.Error as error:
         problem = "malformed quoting; a quote must be closed at the end of its field"
-        raise csv.Error(f"{describe_line(lines, *error.args)}: {problem}") from None
-    header_line_number, header = find_header(rows, options)
-    rows = {number: fields for number, fields in rows.items() if number > header_line_number}
-    if not rows:
+        raise csv.Error(table.build_error(error.args[0], problem)) from None
+
+
+def extract_records(table: Table, options: TableOptions) -> Table:
+    """Return the records of table, with its header and a name for each column."""
+    header_line = find_header(table, options)
+    records = table._replace(rows={n: row for n, row in table.rows.items() if n > header_line})
+    if not records.rows:
         raise UserError("expected labeled messages, got no records")
-    if header and has_row_names(Table(lines, delimiter, header, rows)):
-        header = ["", *header]
-    column_count = measure_width(header) or count_columns(list(rows.values()), delimiter)
-    if all(measure_width(fields) == len(header) for fields in rows.values()):
-        column_count = len(header)  # An unnamed column that every record fills is no padding.
-    if column_count != len(header):  # Otherwise a trailing empty field is the last column's value.
-        for fields in rows.values():
-            del fields[max(column_count, measure_width(fields)) :]
-    return Table(lines, delimiter, header[:column_count] or [None] * column_count, rows)
+    header_row = table.rows.get(header_line, [])
+    header = align_header(header_row, records) if header_row else []
+    width = len(header) or count_columns(records, options)
+    if width != len(header_row):  # Otherwise a trailing empty field is the last column's value.
+        for fields in records.rows.values():
+            del fields[max(width, measure_width(fields)) :]
+    return records._replace(header=header, names=normalize_header(header) or [None] * width)
+
+
+def align_header(header: list[str], records: Table) -> list[str]:
+    """Return header with one field for each column, after removing trailing delimiters."""
+    rows = records.rows.values()
+    while all(len(fields) > len(header) and not fields[-1].strip() for fields in rows):
+        for fields in rows:
+            fields.pop()
+    if has_row_names(records, len(header)):
+        return ["", *header]
+    if all(measure_width(fields) == len(header) for fields in rows):
+        return header  # An unnamed last column that every record fills is not padding.
+    return header[: measure_width(normalize_header(header))]
 
 
 def measure_width(fields: list[str]) -> int:
@@ -2010,90 +2073,161 @@ def measure_width(fields: list[str]) -> int:
     return next((n for n in range(len(fields), 0, -1) if fields[n - 1].strip()), 0)
 
 
-def has_row_names(table: Table) -> bool:
+def has_row_names(records: Table, header_width: int) -> bool:
     """Return whether each record starts with a row name that the header omits, as R writes it."""
-    if any(len(fields) != len(table.names) + 1 for fields in table.rows.values()):
+    if any(len(fields) != header_width + 1 for fields in records.rows.values()):
         return False
-    row_names = set(table.get_column(0))
-    is_quoted = table.lines[min(table.rows) - 1].startswith('"')
-    is_numbered = all(map(str.isdigit, row_names)) and not table.has_spaces()
-    is_padded = not any(table.get_column(-1))
-    return (is_quoted or is_numbered) and len(row_names) == len(table.rows) and not is_padded
+    row_names = set(records.get_column(0))
+    is_quoted = records.lines[min(records.rows) - 1].startswith('"')
+    is_numbered = all(map(str.isdigit, row_names)) and not records.has_spaces_after_delimiters()
+    return (is_quoted or is_numbered) and len(row_names) == len(records.rows)
 
 
 WIDTH_QUANTILE = 0.1  # Most records may have surplus fields, but few lack a field.
-MIN_UNSPLIT_FRACTION = 0.1  # Texts that were split at their commas keep a few quoted ones.
 
 
-def count_columns(rows: list[list[str]], delimiter: str) -> int:
-    """Return the number of columns without a header: those that are required, and any optional."""
+def count_columns(records: Table, options: TableOptions) -> int:
+    """Return the number of columns without a header. Fields beyond them continue the text."""
+    rows = records.rows.values()
     widths = sorted(map(measure_width, rows))
-    required_count = max(2, widths[int(WIDTH_QUANTILE * len(widths))])
-    tails = [row[required_count:] for row in rows if any(row[required_count:])]
-    if not tails or len(set(map(len, rows))) > 1:
-        return required_count
-    unsplit_count = sum("," in text or delimiter in text for text in map("".join, rows))
-    is_split = unsplit_count < MIN_UNSPLIT_FRACTION * len(tails) and any(map(has_letters, tails))
-    return required_count if is_split else widths[-1]  # The tails of a split text are no columns.
+    count = max(2, widths[int(WIDTH_QUANTILE * len(widths))])
+    is_rectangular = len(set(map(len, rows))) == 1
+    if widths[-1] <= count or not is_rectangular or is_split_text(records, count):
+        return count
+    text_parts = records.get_column(count - 1), [*fields[count:] for fields in rows]
+    if options.text_column is not None or not all(map(has_letters, text_parts)):
+        return widths[-1]
+    if options.as_is:
+        return count
+    problem = f"the text could be in any of the columns {count}, {count + 1}"
+    raise UserError(f"{problem}; set text_column (--text-column), or add --as-is to join them")
 
 
+def is_split_text(records: Table, index: int) -> bool:
+    """Return whether most fields at index start with a space, as a text does after a comma."""
+    # csv.reader has removed the spaces that are not quoted, so the lines are searched too.
+    fields = [(row[index], records.lines[n - 1]) for n, row in records.rows.items() if row[index]]
+    count = sum(field[0] == " " or f"{records.delimiter} {field}" in line for field, line in fields)
+    return count > len(fields) / 2 and not records.has_spaces_after_delimiters()
+
+
+# ---- The header of a messages file ---------------------------------------------------------------
+
+type Samples = defaultdict[int, set[str]]  # Some values of the column at each offset.
 COMMON_COLUMN_NAME = re.compile(
-    r"""
-    (\w{1,30}_)?    # cleaned_text
-    (text|token|word|message|msg|sms|content|body|corpus|document|sentence|label|v[12])s?
-    (_\w{1,30})?    # sms_id
-    """,
-    re.VERBOSE,
+    r"(\w{1,30}_)?"  # cleaned_text
+    r"(text|token|word|message|msg|sms|content|body|corpus|document|sentence|label|v[12])s?"
+    r"(_\w{1,30})?"  # sms_id
 )
+TEXT_NAMES = "text", "message", "body", "content"
 PANDAS_UNNAMED = re.compile(r"unnamed: \d+")
-TEXT_NAMES = ["text", "message", "body", "content"]
-MIN_LABEL_FRACTION = 0.01  # A short text may repeat by chance, but in fewer rows than a label.
+SINGLE_WORD = re.compile(r"\S{1,20}")  # A longer one is a text in a script without spaces.
+MAX_VALUE_COUNT = 20  # So many distinct values show what a column contains.
 
 
-def find_header(rows: RowsByLine, options: Options) -> tuple[int, list[str]]:
-    """Return the header's line number and names, or 0 and no names.
-
-    Titles precede it. They have one field, or no label and a row of common names below them.
-    """
-    leading = {n: tuple(map(normalize_name, rows[n])) for n in islice(rows, LEADING_ROW_COUNT)}
-    counts = Counter(field for row in leading.values() for field in set(row) if field)
-    repeated = [name for name in counts if counts[name] > 1 + MIN_LABEL_FRACTION * len(leading)]
-    labels = {*filter(is_label, counts), *repeated} - {"label", *TEXT_NAMES}
-    labels |= {normalize_name(options.spam_label)} - {""}
-    candidates = [n for n, row in leading.items() if sum(map(bool, row)) > 1]
-    unlabeled = takewhile(lambda n: labels.isdisjoint(leading[n]), candidates)
-    number = next((n for n in unlabeled if has_common_name(leading[n])), min(candidates, default=0))
-    names = ["" if PANDAS_UNNAMED.fullmatch(name) else name for name in leading.get(number, [])]
-    body = [row for n, row in leading.items() if n > number]
-    has_header = is_header(tuple(filter(None, names)), body, labels, options)
-    return (number, names) if has_header else (0, [])
+def find_header(table: Table, options: TableOptions) -> int:
+    """Return the line number of the header, or 0. Rows of one field above it are titles."""
+    leading_rows = islice(table.rows.items(), LEADING_ROW_COUNT)
+    line_numbers = [n for n, fields in leading_rows if sum(map(bool, fields)) > 1]
+    if not line_numbers:
+        return 0
+    samples = sample_columns(fields for n, fields in table.rows.items() if n != line_numbers[0])
+    for line_number in line_numbers:  # Unlabeled rows above a row of known names are titles too.
+        row = LeadingRow(table.rows[line_number], samples, options)
+        has_common_names = row.common_names and not row.labels
+        has_known_names = has_common_names or row.is_named_by_option() or row.is_spam_and_text()
+        if has_known_names or row.labels:
+            break
+    candidate = line_number if has_known_names else line_numbers[0]
+    return candidate if is_header(table, candidate, samples, options) else 0
 
 
-def has_common_name(fields: Row) -> bool:
-    """Return whether any of fields is a common column name."""
-    return any(map(COMMON_COLUMN_NAME.fullmatch, fields))
+def sample_columns(rows: Iterable[list[str]]) -> Samples:
+    """Map each offset, from the start and from the end of rows, to some of the values at it."""
+    samples = defaultdict[int, set[str]](set)
+    for width, group in groupby(sorted(rows, key=len), len):
+        for index, column in enumerate(zip(*group, strict=True)):
+            values = {*map(normalize_name, islice(dict.fromkeys(column), MAX_VALUE_COUNT))} - {""}
+            samples[index] |= values
+            samples[index - width] |= values
+    return samples
 
 
-MAX_NAMED_FRACTION = 1 / 3  # In more rows, common names are a column's values, as sms or msg_1.
-
-
-def is_header(names: Row, rows: list[Row], labels: set[str], options: Options) -> bool:
-    """Return whether names are those of the columns of rows, and not the fields of a record."""
-    keys = {normalize_name(options.label_column), normalize_name(options.text_column)}
-    numbers = tuple(map(str, range(len(names) + 1)))  # As pandas names columns.
-    if names in (numbers[:-1], numbers[1:]) or any(map(is_name, keys & set(names))):
+def is_header(table: Table, line_number: int, samples: Samples, options: TableOptions) -> bool:
+    """Return whether the row at line_number is the header, by the cases of docs/messages.md."""
+    row = LeadingRow(table.rows[line_number], samples, options)
+    if row.is_named_by_option() or row.has_only_numbers() or row.is_spam_and_text():
         return True
-    row_labels = labels.intersection(names)
-    spam_label = normalize_name(options.spam_label)
-    body_labels = labels & {*row for row in rows}
-    is_mostly_labeled = sum(any(map(is_label, labels & set(row))) for row in rows) > len(rows) / 2
-    if (is_mostly_labeled or spam_label in body_labels) and body_labels.isdisjoint(CLASS_NAMES):
-        row_labels -= set(CLASS_NAMES)  # A column of other labels may be named after a class.
-    if has_common_name(names) and sum(map(has_common_name, rows)) <= MAX_NAMED_FRACTION * len(rows):
-        return row_labels <= {"spam", "0", spam_label}
-    # A number, NA or a sentence marks a record whose label is invalid.
-    has_value = any(is_number_or_missing(name) or is_sentence(name) for name in names)
-    return not row_labels and (options.as_is or not has_value)
+    if row.fits_both_readings():
+        is_named = bool(row.keys & row.fields - row.column_numbers)  # As by --label-column 0.
+        if is_named or options.as_is:
+            return is_named
+        option = "--text-column" if "1" in row.labels else "--label-column"  # 1 numbers a column.
+        problem = f"add {option} NAME if this line is the header, or --as-is if it is a record"
+        raise table.build_error(line_number, problem)
+    if row.labels:
+        return False
+    return row.has_column_name() or options.as_is or not row.has_value()
+
+
+class LeadingRow:
+    """A row that may be a title, the header or the first record, and the tests that decide."""
+
+    def __init__(self, fields: list[str], samples: Samples, options: TableOptions) -> None:
+        names = normalize_header(fields)
+        self.fields = set(names) - {""}
+        self.common_names = set(filter(COMMON_COLUMN_NAME.fullmatch, names))
+        self.keys = {normalize_name(options.label_column), normalize_name(options.text_column)}
+        self.column_numbers = {str(index + 1) for index in range(len(fields))}
+        self.spam = normalize_name(options.spam_label) or "spam"
+        # Other rows may be longer, so each field is paired with a column from either end.
+        self.columns = [(names[i], samples[i]) for i in range(-len(names), len(names)) if names[i]]
+        self.labels = {field for field, values in self.columns if self.is_own_label(field, values)}
+
+    def is_own_label(self, field: str, values: set[str]) -> bool:
+        """Return whether field is a label of the column that has values in the other rows."""
+        if is_label(field) and (labels := parse_labels(values)):  # Above 0 and 1, spam is a name.
+            return any((label in CLASS_NAMES) == (field in CLASS_NAMES) for label in labels)
+        spam, pair = label_value(self.spam), values | {field}  # Beside spam, one value is ham.
+        has_spam = len(pair) == 2 and spam in map(label_value, pair)
+        return has_spam and (field in values or label_value(field) == spam)
+
+    def is_named_by_option(self) -> bool:
+        """Return whether label_column or text_column is a field of the row, and not a number."""
+        return any(map(is_name, self.keys & self.fields))
+
+    def has_only_numbers(self) -> bool:
+        """Return whether the row is numbers that are not a record, such as 1,0 but not 0,645."""
+        is_range = self.fields <= {"0", *self.column_numbers}
+        return all(map(str.isdigit, self.fields)) and (is_range or not self.labels)
+
+    def is_spam_and_text(self) -> bool:
+        """Return whether the row is single words that name both columns, as spam,text does."""
+        has_names = self.labels == {self.spam} and not self.fields.isdisjoint(TEXT_NAMES)
+        return has_names and is_name(self.spam) and all(map(SINGLE_WORD.fullmatch, self.fields))
+
+    def fits_both_readings(self) -> bool:
+        """Return whether the row could be a record, although its fields could be names."""
+        if not self.labels:  # Above spam alone, any word could be the label of the only ham.
+            is_above_spam = any(values == {self.spam} for _, values in self.columns)
+            return is_above_spam and not (self.has_column_name() or self.has_value())
+        has_names = self.has_column_name() or self.has_word_above_texts()
+        return has_names and self.labels <= {"spam", "0", "1", self.spam}
+
+    def has_column_name(self) -> bool:
+        """Return whether a field is a common name, in a column without such values as sms."""
+        columns = (values for field, values in self.columns if field in self.common_names)
+        return not all(any(map(COMMON_COLUMN_NAME.fullmatch, values)) for values in columns)
+
+    def has_word_above_texts(self) -> bool:
+        """Return whether the column with the most words has a single word here, but not below."""
+        columns = [(field, values) for field, values in self.columns if field not in self.labels]
+        field, texts = max(columns, key=lambda pair: " ".join(pair[1]).count(" "), default=("", ()))
+        return bool(SINGLE_WORD.fullmatch(field)) and not all(map(SINGLE_WORD.fullmatch, texts))
+
+    def has_value(self) -> bool:
+        """Return whether a field is a number, NA or a sentence, as only a record's should be."""
+        return any(is_number_or_missing(field) or is_sentence(field) for field in self.fields)
 
 
 MIN_SENTENCE_WORD_COUNT = 5  # A shorter phrase can be a token, such as a name or an n-gram.
@@ -2105,6 +2239,11 @@ def is_sentence(field: str) -> bool:
     return len(WORD.findall(field)) >= MIN_SENTENCE_WORD_COUNT
 
 
+def normalize_header(fields: list[str]) -> list[str]:
+    """Return fields as column names, with '' for an unnamed column."""
+    return ["" if PANDAS_UNNAMED.fullmatch(name) else name for name in map(normalize_name, fields)]
+
+
 def normalize_name(value: str | int | None) -> str:
     """Return a field or an option in lowercase and without quotes or spaces, and '' for None."""
     return "" if value is None else normalize_text(str(value).strip().strip('"').strip())
@@ -2112,33 +2251,43 @@ def normalize_name(value: str | int | None) -> str:
 
 # ---- The label and text columns of a messages file -----------------------------------------------
 
+type Row = tuple[str, ...]
+LABEL_NAMES = "class", "category", "target", "spam", "is_spam"
+MAX_WORD_COUNT_RATIO = 2  # A column with fewer words is a status or a subject, whatever its name.
+LETTER_OR_EMOJI = re.compile(rf"[^\W\d_]|{EMOJI.pattern}")
 
-def find_columns(table: Table, options: Options) -> tuple[int, int]:
+
+def find_columns(table: Table, options: TableOptions) -> tuple[int, int]:
     """Return the indices of the label column and the text column."""
-    last = len(table.names) - 1
-    rows = [row for row in table.rows.values() if len(row) == last + 1]  # No surplus shifts these.
-    rows = rows or [row[:last] + [*filter(None, row[last:])][-1:] for row in table.rows.values()]
-    columns = list(zip_longest(*rows, fillvalue=""))
-    lettered = [index for index, column in enumerate(columns) if has_letters(column)]
-    text_indices = match_columns(table, "text", options.text_column, lettered)
-    candidates = find_label_candidates(table, columns, text_indices)
-    label_index = select_column(table, "label", options.label_column, candidates)
-    others = [index for index in lettered if index != label_index]
-    continuations = {j for i, j in pairwise(others) if j < find_text_stop(table, i, label_index)}
-    candidates = [index for index in others if index not in continuations]
-    text_index = select_column(table, "text", options.text_column, candidates)
+    width = len(table.names)
+    aligned_rows = [row for row in table.rows.values() if len(row) == width]
+    rows = aligned_rows or [row[: width - 1] + row[-1:] for row in table.rows.values()]
+    columns = list(zip(*rows, strict=False))
+    letter_indices = [i for i, column in enumerate(columns) if has_letters(column)]
+    text_indices = narrow_text_candidates(table, columns, letter_indices)
+    if options.text_column is not None:
+        text_indices = [select_column(table, "text", options.text_column, [])]
+    label_candidates = find_label_candidates(table, columns, text_indices)
+    label_index = select_column(table, "label", options.label_column, label_candidates)
+    indices = [i for i in letter_indices if i != label_index]
+    joined = {j for i, j in pairwise(indices) if table.find_text_stop(i, label_index, j + 1) > j}
+    start_indices = [i for i in indices if i not in joined]
+    text_candidates = narrow_text_candidates(table, columns, start_indices)
+    text_index = select_column(table, "text", options.text_column, text_candidates)
     if text_index == label_index:
         raise UserError(f"the label and text columns must differ; got {text_index + 1} for both")
     return label_index, text_index
 
 
 def select_column(table: Table, role: str, key: ColumnKey, candidates: list[int]) -> int:
-    """Return the index of the only column that match_columns gives, or raise UserError."""
+    """Return the only column whose number or name is key or, without key, the only candidate."""
     parameter = f"{role}_column (--{role}-column)"
-    indices = match_columns(table, role, key, candidates)
+    numbered = [i for i in range(len(table.names)) if str(key).strip() == str(i + 1)]
+    named = [i for i, name in enumerate(table.names) if name == normalize_name(key)]
+    indices = candidates if key is None else numbered or named
     if len(indices) == 1:
         return indices[0]
-    columns = describe_columns(table, indices or range(len(table.names)))
+    columns = table.describe_columns(indices or range(len(table.names)))
     if indices:
         raise UserError(f"the {role} could be in any of the columns {columns}; set {parameter}")
     if key is not None:
@@ -2147,62 +2296,47 @@ def select_column(table: Table, role: str, key: ColumnKey, candidates: list[int]
     raise UserError(f"{problem}; set {parameter}, or read a tokenized corpus with --corpus")
 
 
-def match_columns(table: Table, role: str, key: ColumnKey, candidates: list[int]) -> list[int]:
-    """Return the columns that key names or, without key, candidates narrowed by TEXT_NAMES."""
-    if key is None:
-        declared = [i for i in candidates if role == "text" and table.names[i] in TEXT_NAMES]
-        return declared or candidates
-    numbered = [i for i in range(len(table.names)) if str(key).strip() == str(i + 1)]
-    return numbered or [i for i, name in enumerate(table.names) if name == normalize_name(key)]
-
-
-def describe_columns(table: Table, indices: Sequence[int], limit: int = 8) -> str:
-    """Return the numbers and names of the columns at indices, up to limit of them."""
-    texts = [f"{i + 1} ({table.names[i]:.40})" if table.names[i] else f"{i + 1}" for i in indices]
-    return ", ".join(texts[:limit]) + (f" and {len(texts) - limit:,} more" if texts[limit:] else "")
-
-
 def find_label_candidates(table: Table, columns: list[Row], text_indices: list[int]) -> list[int]:
-    """Return the columns named label, or else those with ham or spam, or else with few values."""
-    if "label" in table.names:
-        return [i for i, name in enumerate(table.names) if name == "label"]
+    """Return the columns with a label's name, or else with labels, or else with few values."""
+    for names in ["label"], LABEL_NAMES:
+        if named_indices := [i for i, name in enumerate(table.names) if name in names]:
+            return named_indices
     nonempty = [i for i, column in enumerate(columns) if table.names[i] or any(column)]
     indices = [i for i in nonempty if [i] != text_indices]
     categories = {i: find_categories(columns[i], len(table.rows)) for i in indices}
-    class_indices = [i for i in indices if categories[i].intersection(CLASS_NAMES)]
-    candidates = class_indices or [i for i in indices if categories[i]]
-    return candidates or (indices if len(text_indices) == 1 else [])
+    if class_indices := {i for i in indices if categories[i].intersection(CLASS_NAMES)}:
+        binary_indices = {i for i in indices if {HAM, SPAM} <= {*map(label_value, categories[i])}}
+        return sorted(class_indices | binary_indices)
+    return [i for i in indices if categories[i]] or (indices if len(text_indices) == 1 else [])
 
 
-MAX_CATEGORY_COUNT = 20
-
-
-def find_categories(column: Sequence[str], row_count: int) -> set[str]:
-    """Return the values of column if they are few and repeated or mostly labels, and no counts."""
+def find_categories(column: Row, row_count: int) -> set[str]:
+    """Return the values of column if they are few and repeated or mostly labels, but not counts."""
     counts = Counter(column)
-    names = {field: normalize_name(field) for field, _ in counts.most_common(MAX_CATEGORY_COUNT)}
+    names = {field: normalize_name(field) for field, _ in counts.most_common(MAX_VALUE_COUNT)}
     values = {label_value(name) for name in names.values() if not is_missing(name)}
     is_distinct = len(set(names.values())) == row_count
     has_range = len(values) > 2 and (is_distinct or len(values - {HAM, SPAM}) > 1)
     is_count = has_range and all(map(is_number_or_missing, names.values()))
-    has_few_values = len(counts) <= MAX_CATEGORY_COUNT and not is_distinct
+    has_few_values = len(counts) <= MAX_VALUE_COUNT and not is_distinct
     has_labels = sum(counts[field] for field in names if is_label(names[field])) >= len(column) / 2
     return set(names.values()) if (has_few_values or has_labels) and not is_count else set()
 
 
-LETTER_OR_EMOJI = re.compile(rf"[^\W\d_]|{EMOJI.pattern}")
+def narrow_text_candidates(table: Table, columns: list[Row], indices: list[int]) -> list[int]:
+    """Return those of indices that have a text's name, or far more words than any such column."""
+    named_indices = {i for i in indices if table.names[i] in TEXT_NAMES}
+    if len(named_indices) in (0, len(indices)):
+        return indices
+    word_counts = {i: len(" ".join(columns[i]).split()) for i in indices}
+    limit = MAX_WORD_COUNT_RATIO * max(word_counts[i] for i in named_indices)
+    return [i for i in indices if i in named_indices or word_counts[i] > limit]
 
 
 def has_letters(fields: Iterable[str]) -> bool:
     """Return whether any of fields has a letter or an emoji, other than as in 1e-05, NA or ham."""
     names = map(normalize_name, filter(LETTER_OR_EMOJI.search, dict.fromkeys(fields)))
     return not all(is_number_or_missing(name) or is_label(name) for name in names)
-
-
-def find_text_stop(table: Table, text_index: int, label_index: int) -> int:
-    """Return the index after column text_index and the unnamed columns that continue its text."""
-    indices = range(text_index + 1, len(table.names))
-    return next((i for i in indices if table.names[i] != "" or i == label_index), indices.stop)
 
 
 # ==== Part 6. Heuristic checks of a corpus ========================================================

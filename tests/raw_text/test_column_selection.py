@@ -13,7 +13,13 @@ pytestmark = pytest.mark.usefixtures("working_directory")
     [
         "label,text,read/0,hi,1/1,win,0",
         "predicted,Label,text/spam,0,hi/ham,1,win",
-        "kind,text,read/ham,hi,1/spam,win,0",
+        "kind,text,lang/ham,hi,en/spam,win,en",
+        "kind,text,links/ham,hi,0/spam,win,0",
+        "class,label,text/1,0,hi/0,1,win",
+        *(
+            f"{name},text,mailbox/0,hi,Spam/1,win,Inbox"
+            for name in ("class", "Category", "target", "spam", "is_spam")
+        ),
         "kind,predicted,label,sms/0,spam,ham,hi/1,ham,spam,win",
         *(
             f"author,{name},label/Ann,hi,0/Bo,win,1"
@@ -24,6 +30,32 @@ pytestmark = pytest.mark.usefixtures("working_directory")
 )
 def test_names_and_class_names_decide(rows):
     assert read_rows(rows) == "0 hi/1 win"
+
+
+def test_column_with_a_name_of_labels_is_not_replaced_by_valid_labels():
+    with pytest.raises(ValueError, match="line 3, '2,win,1': .*got '2'"):
+        read_rows("class,text,read/1,hi,0/2,win,1/3,ok,0")
+
+
+@pytest.mark.parametrize(("word_count", "is_ambiguous"), [(20, False), (21, True)])
+def test_text_name_decides_up_to_twice_its_words(word_count, is_ambiguous):
+    rows = f"label,sms,message/ham,{'go ' * (word_count - 1)},hi/spam,go,{'win ' * 9}"
+    if is_ambiguous:
+        with pytest.raises(ValueError, match=r"columns 2 \(sms\), 3 \(message\); .*--text-c"):
+            read_rows(rows)
+    else:
+        assert read_rows(rows).startswith("0 hi/1 win win")
+    assert read_rows(rows, text_column="sms").endswith("go/1 go")
+
+
+@pytest.mark.parametrize(("value_count", "is_ambiguous"), [(20, True), (21, False)])
+def test_column_with_up_to_20_values_could_be_the_label(value_count, is_ambiguous):
+    rows = "/".join(["a,b,text", *(f"c{n % value_count},{n % 2},go {n}" for n in range(60))])
+    if is_ambiguous:
+        with pytest.raises(ValueError, match=r"columns 1 \(a\), 2 \(b\); .*--label-column"):
+            read_rows(rows)
+    else:
+        assert read_rows(rows).startswith("0 go 0/1 go 1/")
 
 
 def test_indices_and_counts_are_no_label_candidates():
@@ -72,6 +104,13 @@ def test_invalid_label_error_gives_line_value_and_option():
         ("label,text,body/ham,a,b/spam,c,d", r"2 \(text\), 3 \(body\); .*--text-column"),
         ("ham,Ann,hi/spam,Bo,win", "columns 2, 3; .*--text-column"),
         ("a,b,text/ham,ham,hi/spam,ham,win", r"1 \(a\), 2 \(b\); .*--label-column"),
+        ("kind,text,read/ham,hi,1/spam,win,0", r"1 \(kind\), 3 \(read\); .*--label-column"),
+        ("y,text,box/0,hi,Inbox/1,win,Spam/1,free,Inbox", r"1 \(y\), 3 \(box\); .*--label-c"),
+        ("class,text,spam/ham,hi,0/spam,win,1", r"1 \(class\), 3 \(spam\); .*--label-column"),
+        (
+            "label,sms,message/ham,see you at five,Delivered/spam,win cash now,Blocked",
+            r"2 \(sms\), 3 \(message\); .*--text-column",
+        ),
         ("label,Label,text/0,0,hi/1,0,win", r"1 \(label\), 2 \(label\); .*--label-column"),
     ],
 )
@@ -99,7 +138,7 @@ def test_optional_column_with_letters_needs_text_column(delimiter, text):
 
 @pytest.mark.parametrize("columns", [("kind", "sms"), ("4", "3"), (4, 3), (None, " SMS")])
 def test_columns_are_selected_by_name_or_number(columns):
-    path = write_messages(["id,author,sms,kind", "7,Ann,ok, see you,ham", "8,Bo,win,spam"])
+    path = write_messages(["id,author,sms,kind", '7,Ann,"ok, see you",ham', "8,Bo,win,spam"])
     messages, labels = main.read_messages(path, *columns)
     assert (messages, labels.tolist()) == ([["ok", "see", "you"], ["win"]], [0, 1])
 

@@ -57,7 +57,7 @@ def test_spam_label_option_names_spam_class(run_cli):
     ],
 )
 def test_summary_names_header_and_columns(header, template, label, text, run_cli):
-    rows = [template.format("ham", extra="you"), template.format("spam", extra="")]
+    rows = [template.format("ham", extra=" you"), template.format("spam", extra="")]
     summary = run_cli("--messages", write_messages([header, *rows * 5]))
     assert " ".join(summary.split("Q1.1")[0].split()) == (
         f"Read messages.csv, with {'a' if header else 'no'} header, "

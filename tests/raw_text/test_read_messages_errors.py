@@ -45,7 +45,7 @@ INVALID_FILES = [
     ("hello/hi,ham/win,spam", "line 1, 'hello'"),
     ("text,spam/hi,0/see you,/win,1", "line 3, 'see you,'"),
     ("text,spam/hi,0/text,spam/win,1/a,0/b,0/c,1", "line 3, 'text,spam'"),
-    ("Normal,a/Normal,b/Spam,c/Nromal,d", "line 4, 'Nromal,d'"),
+    ("Normal,a/Normal,b/Spam,c/Nromal,d/Normal,e", "line 4, 'Nromal,d'"),
     ('label,text/ham,"a/b"//hma,c/spam,d', "line 5, 'hma,c'"),
     ('label,text/ham,"wait/spam,a 50" tv/ham,hi', "line 2, .*malformed quoting"),
     ("label,text/ham,hi/ham,ok", "both classes, got no spam"),
@@ -54,10 +54,9 @@ INVALID_FILES = [
     ("id,label/7,ham/8,spam", "no text column"),
     ("label,text/good,hi/bad,win", "line 2, .*got 'good'.*--spam-label"),
     ("class,text/good,hi/bad,win", "line 2, .*got 'good'.*--spam-label"),
-    ("good,hi/bad,win/good,ok", "line 1, .*got 'good'.*--spam-label"),
-    ("ham/spam/ham", "no text column"),
-    ("ham¤hi/spam¤win", "commas, semicolons or tabs"),
-    ('/<!DOCTYPE html>/<p>ham,"1" x', "HTML page"),
+    ("good,hi/bad,win/good,ok/bad,cash", "line 2, .*got 'bad'.*--spam-label"),
+    ('text,label/"wait,ham/hi,spam', "line 2, .*malformed quoting"),
+    ("label,text/ham,/spam,", "no text column"),
     ("label,text", "no records"),
     ("", "no records"),
 ]
@@ -67,6 +66,28 @@ INVALID_FILES = [
 def test_read_messages_rejects_invalid_file(rows, expected_message):
     with pytest.raises(ValueError, match=f"^messages.csv: .*{expected_message}"):
         main.read_messages(write_messages(rows.split("/")))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["ham", "spam", "ham"],
+        ["ham|ok, see you", "spam|win cash"],
+        ["label|text", "ham|ok, see you", "spam|win cash", "ham|hi"],
+        ['"ham" "see you"', '"spam" "win cash"'],
+        ["version https://git-lfs.github.com/spec/v1", "oid sha256:4d7a21", "size 503663"],
+        ["<!DOCTYPE html>", '<p>ham,"1" x'],
+    ],
+)
+def test_unsupported_delimiter_is_named_with_first_line(lines):
+    with pytest.raises(ValueError, match="no comma, semicolon or tab splits the rows") as error:
+        main.read_messages(write_messages(["", *lines]))
+    assert str(error.value).endswith(f"; the first is {lines[0]!r}")
+
+
+def test_table_may_have_more_titles_than_records():
+    path = write_messages([*["A title"] * 5, "label,text", "ham,hi", "spam,win"])
+    assert read_records(path) == ORDINARY_RECORDS
 
 
 def test_read_messages_rejects_short_row_without_header():
@@ -97,10 +118,22 @@ def test_read_messages_rejects_merged_records_unless_as_is(header, lines, merged
     assert read_records(path, as_is=True)[4] == (0, merged_text.split())
 
 
-def test_read_messages_rejects_merged_records_with_spaces_after_delimiters():
-    path = write_messages(["text, label", "hi, 0", '"lunch, 1', 'the 12", 0', "win, 1"])
+@pytest.mark.parametrize("labels", [("0", "1"), ("ham", "spam")], ids=str)
+@pytest.mark.parametrize("other_space", ["", " "], ids=repr)
+@pytest.mark.parametrize("padding", [" {}", "{} ", " {} "], ids=repr)
+def test_read_messages_rejects_merged_records_with_spaces(padding, other_space, labels):
+    ham, spam = labels
+    merged_lines = [f'"see you,{padding.format(ham)}', f'win a TV 42",{padding.format(spam)}']
+    other_lines = [f"hi,{other_space}{ham}", f"win,{other_space}{spam}"]
+    path = write_messages(["text,label", other_lines[0], *merged_lines, other_lines[1]])
     with pytest.raises(ValueError, match="line 3, .*contains a record"):
         main.read_messages(path)
+
+
+def test_empty_label_does_not_make_a_quoted_line_a_record():
+    lines = ["text,label", "win cash,1", "see you,0", "no label yet,", '"Hi,', "see you,", 'bye",0']
+    with pytest.raises(ValueError, match="line 4, 'no label yet,': .*got ''"):
+        main.read_messages(write_messages(lines))
 
 
 def test_read_messages_treats_first_row_with_sentence_as_record_unless_as_is():

@@ -62,8 +62,14 @@ def test_spam_label_needs_exactly_two_labels(rows, expected_message):
         read_rows(f"label,text/{rows}", spam_label="yes")
 
 
+HAM_NAMES = [
+    *("is_ham", "ham", "isHam", "ISHAM", "hamFlag", "not_spam", "Non-Spam", "isNotSpam", "nospam"),
+    *("legitimate", "genuine", "Normal", "is_safe", "valid", "Benign", "is real"),
+]
+
+
 @pytest.mark.parametrize("labels", [("1", "0"), ("True", "False")], ids=str)
-@pytest.mark.parametrize("name", ["is_ham", "ham", "isHam", "not_spam", "Non-Spam", "legitimate"])
+@pytest.mark.parametrize("name", HAM_NAMES)
 def test_column_named_after_ham_needs_spam_label(name, labels):
     rows = "text,{}/hi,{}/win,{}".format(name, *labels)
     with pytest.raises(ValueError, match="1 may mean ham; .*--spam-label"):
@@ -75,3 +81,8 @@ def test_column_named_after_ham_needs_spam_label(name, labels):
 @pytest.mark.parametrize("rows", ["text,is_spam/hi,0/win,1", "text,ham_or_spam/hi,ham/win,spam"])
 def test_unambiguous_column_needs_no_spam_label(rows):
     assert read_rows(rows) == "0 hi/1 win"
+
+
+@pytest.mark.parametrize("name", ["label_normalized", "unsafe", "is_invalid", "unreal", "sham"])
+def test_part_of_a_word_does_not_mean_ham(name):
+    assert read_rows(f"text,{name}/hi,0/win,1") == "0 hi/1 win"
