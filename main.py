@@ -11,8 +11,9 @@ Part 3 completes the default run: it reads the two files, writes the outputs, an
 The extensions follow. Other parts use them only through the names listed here.
 Part 4 computes the statistics and tables of --analysis: `run_analysis`, `ANALYSIS_FILES`.
 Part 5 reads and classifies raw text: `read_messages_file`, `TableOptions`, `run_classifier`; and
-    for Part 6, `tokenize`, `is_sentence`, `WORD`, `COMMON_COLUMN_NAME`, `PANDAS_UNNAMED`, `Row`.
-Part 6 detects a malformed corpus: `find_corpus_problems`.
+    for Part 6, `tokenize`, `is_sentence`, `WORD`, `COMMON_COLUMN_NAME`, `PANDAS_UNNAMED`, `Row`,
+    `normalize_name`.
+Part 6 detects a malformed corpus: `find_corpus_problems`, `resembles_messages_file`.
 """
 
 import argparse
@@ -582,7 +583,8 @@ def validate_parameters(
     if not (is_number(train_size, Integral) and 0 < train_size < len(y)):
         expected = f"an integer above 0 and below the message count, {len(y):,}"
         raise UserError(f"train_size (--train-size) must be {expected}; got {train_size!r}")
-    validate_classes(messages[:train_size], y[:train_size], f"; {SHUFFLE_ADVICE}")
+    validate_classes(messages, y, "dataset")
+    validate_classes(messages[:train_size], y[:train_size], "training set", f"; {SHUFFLE_ADVICE}")
 
 
 def is_number(value: object, number_type: type) -> bool:
@@ -590,12 +592,14 @@ def is_number(value: object, number_type: type) -> bool:
     return isinstance(value, number_type) and not isinstance(value, bool)
 
 
-def validate_classes(messages: list[list[str]], y: IntArray, advice: str = "") -> None:
-    """Raise UserError unless the training set has a non-empty message of each class."""
+def validate_classes(
+    messages: list[list[str]], y: IntArray, subject: str, advice: str = ""
+) -> None:
+    """Raise UserError unless messages, which subject names, has a non-empty one of each class."""
     for label, name in enumerate(CLASS_NAMES):
         if not any(len(messages[i]) for i in np.flatnonzero(y == label)):
             problem = f"has no non-empty message of class {name!r}"
-            raise UserError(f"the training set ({len(y):,} rows) {problem}{advice}")
+            raise UserError(f"the {subject} ({len(y):,} rows) {problem}{advice}")
 
 
 def find_missing_class(y: IntArray) -> str | None:
@@ -609,13 +613,9 @@ def find_missing_class(y: IntArray) -> str | None:
 
 MAX_FILE_SIZE = 100 * 10**6
 DELIMITERS = ",;\t"
-ENCODINGS_BY_BOM = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose BOM is a prefix of this one.
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+# UTF-32 precedes UTF-16, whose BOM is a prefix of its own.
+UNICODE_ENCODINGS = "utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"
+ENCODINGS_BY_BOM = {"\ufeff".encode(encoding): encoding for encoding in UNICODE_ENCODINGS}
 
 
 def read_lines(path: Path, encoding: str | None) -> list[str]:
@@ -624,19 +624,21 @@ def read_lines(path: Path, encoding: str | None) -> list[str]:
         data = file.read(MAX_FILE_SIZE + 1)
     if len(data) > MAX_FILE_SIZE:
         raise UserError(f"{path} exceeds the size limit of {MAX_FILE_SIZE // 10**6} MB")
-    binary_error = UserError(f"{path} is binary or corrupt, or needs --encoding, as for utf-16-le")
     encoding = ENCODINGS_BY_BOM.get(find_bom(data), "utf-8" if encoding is None else encoding)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        if b"\0" in data:
-            raise binary_error from None
-        raise UserError(f"{path}, {describe_invalid_byte(data, error.start, encoding)}") from None
+        text = data.decode("latin-1")  # One character for each byte, to locate the error.
+        if "\0" not in text:
+            location = f"{path}, line {len(split_lines(text[: error.start + 1]))}"
+            raise UserError(f"{location}: {describe_invalid_byte(error, encoding)}") from None
     except LookupError, UnicodeError:
         expected = "the name of a text encoding, such as cp1252"
         raise UserError(f"encoding (--encoding) must be {expected}; got {encoding!r}") from None
     if "\0" in text:
-        raise binary_error
+        location = f"{path}, line {len(split_lines(text[: text.index('\0') + 1]))}"
+        causes = "the file is binary or corrupt, or needs --encoding, as for utf-16-le"
+        raise UserError(f"{location}: a NUL byte; {causes}")
     # Concatenated files contain a BOM (U+FEFF) at each boundary.
     return split_lines(text.replace("\ufeff", ""))
 
@@ -646,14 +648,13 @@ def find_bom(data: bytes) -> bytes:
     return next(filter(data.startswith, ENCODINGS_BY_BOM), b"")
 
 
-def describe_invalid_byte(data: bytes, offset: int, encoding: str) -> str:
-    """Return the line and value of data[offset], which encoding cannot decode, and the remedy."""
-    line_number = len(split_lines(data[: offset + 1].decode("latin-1")))
-    problem = f"line {line_number}: byte {data[offset]:#x} is not valid {encoding}"
-    if find_bom(data):
+def describe_invalid_byte(error: UnicodeDecodeError, encoding: str) -> str:
+    """Return the byte at which decoding by encoding raised error, and the remedy."""
+    problem = f"byte {error.object[error.start]:#x} is not valid {encoding}"
+    if find_bom(error.object):
         return f"{problem}, which the file's BOM declares; save the file in one encoding"
-    example = "utf-8" if codecs.lookup(encoding).name == "cp1252" else "cp1252"
-    return f"{problem}; name the file's encoding, as in --encoding {example} or --encoding latin-1"
+    examples = " or ".join(sorted({"cp1252", "gb18030", "utf-8"} - {codecs.lookup(encoding).name}))
+    return f"{problem}; set encoding (--encoding) to the file's own, such as {examples}"
 
 
 def split_lines(text: str) -> list[str]:
@@ -847,7 +848,7 @@ def align_rows_with_labels(
     else:
         causes = "a missing row in the corpus, or an extra label, such as the header 0 or spam"
         if blank_count:
-            causes += ", or surplus trailing blank lines, which are messages only all together"
+            causes += ", or too many trailing blank lines: either all are messages, or none"
     blanks = f" and then {blank_count:,} blank" if blank_count else ""
     counts = f"{corpus} has {row_count:,} rows{blanks} but {labels} has {label_count:,} labels"
     raise UserError(f"{counts}; look for {causes}")
@@ -1196,7 +1197,8 @@ def read_dataset(options: Options) -> Dataset:
         corpus, labels = resolve_input_paths(options.corpus, options.labels)
         messages, y = read_inputs(corpus, labels, options.as_is, options.encoding)
     except (UserError, FileNotFoundError) as error:
-        # A messages file in place of the corpus can cause any of these errors.
+        if not resembles_messages_file(options.corpus or Path(DEFAULT_INPUT_NAMES[0])):
+            raise
         advice = "for one file of labels and raw text, use --messages"
         raise UserError(f"{describe_error(error)} ({advice})") from None
     return Dataset(messages, y, range(1, len(y) + 1), [corpus, labels])
@@ -1340,19 +1342,6 @@ def install_signal_handlers(exit_stack: ExitStack) -> None:
                 exit_stack.callback(signal.signal, number, signal.SIG_DFL)
 
 
-def install_interrupt_hook(interrupt: KeyboardInterrupt) -> None:
-    """Print one line instead of a traceback if interrupt terminates the interpreter."""
-    previous_hook = sys.excepthook
-
-    def report_exception(*exception_info: Any) -> None:
-        if interrupt in exception_info:
-            print("error: interrupted", file=sys.stderr)
-        else:
-            previous_hook(*exception_info)
-
-    sys.excepthook = report_exception
-
-
 def describe_error(error: Exception) -> str:
     """Return a one-line description of error for the user."""
     match error:
@@ -1379,9 +1368,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             lines = run_classifier(options) if options.classify else run_assignment(options)
         print_lines(lines)
         return 0
-    except KeyboardInterrupt as interrupt:
-        if is_script:
-            install_interrupt_hook(interrupt)
+    except KeyboardInterrupt:
+        if is_script:  # One line replaces the traceback.
+            sys.excepthook = lambda *_: print("error: interrupted", file=sys.stderr)
         raise  # Termination by SIGINT also stops a shell's loop.
     except (UserError, OSError, ModuleNotFoundError, MemoryError) as error:
         print(f"error: {escape_nonprintable(describe_error(error))}", file=sys.stderr)
@@ -1689,7 +1678,7 @@ class SpamFilter:
             labels: 0 (ham) or 1 (spam) for each message.
         """
         messages, y = validate_dataset(messages, labels)
-        validate_classes(messages, y)
+        validate_classes(messages, y, "training set")
         features, T = count_features(messages, y)
         model = NaiveBayes(np.bincount(y), T, FILTER_ALPHA)
         ham, spam = model.log_theta()
@@ -1733,11 +1722,9 @@ def count_features(messages: list[list[str]], y: IntArray) -> tuple[list[Feature
     for message, label in zip(messages, y, strict=True):
         tokens = tokenize(" ".join(message))  # The same token boundaries as in classify.
         class_counts[label].update(extract_features([fold_token[token] for token in tokens]))
-    spam_counts = dict.fromkeys(ham, 0) | spam  # For every feature, with those of ham first.
-    T = np.zeros((2, len(spam_counts)), np.int64)
-    T[HAM, : len(ham)] = list(ham.values())
-    T[SPAM] = list(spam_counts.values())
-    return list(spam_counts), T
+    features = list({**ham, **spam})
+    T = np.array([[counts.get(feature, 0) for feature in features] for counts in class_counts], int)
+    return features, T
 
 
 LENGTH_BIN_WIDTH = 5
@@ -1779,21 +1766,15 @@ MAX_LINE_LENGTH = 10**6
 def read_standard_input() -> Iterator[str]:
     """Yield each line of standard input as it arrives, decoded by its BOM or as UTF-8."""
     with open(0, "rb", closefd=False) as stream:
-        text = io.TextIOWrapper(stream, consume_bom(stream), "replace")
+        if not (start := stream.peek()):  # On a terminal, another read would wait for input again.
+            return
+        bom = stream.read(len(find_bom(start)))
+        text = io.TextIOWrapper(stream, ENCODINGS_BY_BOM.get(bom, "utf-8"), "replace")
         while line := text.readline(MAX_LINE_LENGTH + 1):
             if len(line.removesuffix("\n")) > MAX_LINE_LENGTH:
                 limit = f"the limit of {MAX_LINE_LENGTH:,} characters"
                 raise UserError(f"a line of standard input exceeds {limit}")
             yield line
-
-
-def consume_bom(stream: io.BufferedReader) -> str:
-    """Read the BOM from stream, if it has one, and return the encoding: by default UTF-8."""
-    # A pipe may deliver this byte alone. It is invalid in UTF-8, so reading it loses no text.
-    first_byte = stream.read(1) if stream.peek() in (b"\xff", b"\xfe") else b""
-    bom = find_bom(first_byte + stream.peek())
-    stream.read(len(bom.removeprefix(first_byte)))
-    return ENCODINGS_BY_BOM.get(bom, "utf-8")
 
 
 # ---- A messages file: one table of labels and raw text -------------------------------------------
@@ -1923,11 +1904,14 @@ def parse_label_column(table: Table, offset: int, spam_label: str | int | None) 
     fields = table.get_column(offset)
     names = {field: normalize_name(field) for field, _ in Counter(fields).most_common()}
     labels = map_labels(list(names.values()), spam_label)
+    values = set(names.values())
     for row_index, (line_number, field) in enumerate(zip(table.rows, fields, strict=True)):
         if names[field] not in labels:
-            problem = f"{EXPECTED_LABEL}, got {field!r:.40}; for other labels, {SPAM_LABEL_ADVICE}"
+            problem = f"{EXPECTED_LABEL}, got {field!r:.40}"
             if spam_label is not None:
                 problem = f"expected {spam_label!r} (--spam-label) or one other, got {field!r:.40}"
+            elif len(values) == 2 and not any(map(is_missing, values - {"none"})):
+                problem += f"; for other labels, {SPAM_LABEL_ADVICE}"
             if row_index == 0 and not table.header:
                 problem += "; if this line is the header, add --as-is or --label-column NAME"
             raise table.build_error(line_number, problem)
@@ -2036,8 +2020,8 @@ def parse_table(lines: list[str], delimiter: str, **dialect: Any) -> Table:
         rows = parse_csv(trimmed_lines, delimiter, strict=True, **dialect)
         return table._replace(rows={n: fields for n, fields in rows if "".join(fields).strip()})
     except csv.Error as error:
-        problem = "malformed quoting; a quote must be closed at the end of its field"
-        raise csv.Error(table.build_error(error.args[0], problem)) from None
+        rule = "a quote must end its field, or be doubled inside a text, as R's write.csv does"
+        raise csv.Error(table.build_error(error.args[0], f"malformed quoting; {rule}")) from None
 
 
 def extract_records(table: Table, options: TableOptions) -> Table:
@@ -2394,6 +2378,17 @@ def find_corpus_problems(
         yield f"has a column name in line 1: '{messages[0][0]:.40}'; {advice}"
     if len(messages) == len(y) and not messages[-1]:
         yield "ends in a blank line, which may hide a missing row, or the header 0 on the labels"
+
+
+def resembles_messages_file(path: Path) -> bool:
+    """Return whether most lines of path that have several fields have a label or a sentence."""
+    try:  # Latin-1 decodes any bytes, and a pipe cannot be read again.
+        lines = draw_sample(read_lines(path, "latin-1")) if path.is_file() else []
+    except UserError, OSError:
+        return False
+    rows = [row for line in lines if len(row := re.split(f"[{DELIMITERS}]", line)) > 1]
+    matches = [any(is_label(normalize_name(f)) or is_sentence(f) for f in row) for row in rows]
+    return sum(matches) > len(rows) / 2
 
 
 def draw_sample[Item](items: Sequence[Item]) -> list[Item]:

@@ -1,5 +1,8 @@
 """`solve`, called from Python."""
 
+import inspect
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -38,6 +41,16 @@ def test_solve_defaults_match_assignment():
 
 
 @needs_bundled_dataset
+@pytest.mark.parametrize("name", ["alpha", "min_count"])
+def test_command_line_and_help_have_defaults_of_solve(name):
+    default = inspect.signature(main.solve).parameters[name].default
+    help_text = " ".join(main.build_parser().format_help().split("assignment:")[1].split())
+    assert getattr(main.parse_options([]), name) == default
+    assert re.search(rf"--{name.replace('_', '-')} .*?default: (.*?)\)", help_text)[1] == str(
+        default
+    )
+
+
 def test_solve_passes_alpha_to_both_selections():
     rows, y = load_dataset(PROJECT_DIRECTORY)
     answers, counts = main.solve(rows, y, alpha=0.25), build_count_matrix(rows)

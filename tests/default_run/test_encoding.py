@@ -34,7 +34,7 @@ LEGACY_CORPORA = [
 def test_legacy_corpus_needs_encoding(text, encoding, line_number, tmp_path):
     paths = write_inputs(tmp_path, text.encode(encoding), "0\n1\n" * 6)
     for as_is in False, True:
-        with pytest.raises(ValueError, match=f"line {line_number}: byte 0x.*--encoding cp1252"):
+        with pytest.raises(ValueError, match=f"line {line_number}: byte 0x.*--encoding.*cp1252"):
             main.read_inputs(*paths, as_is)
     expected = [line.split(",") if line else [] for line in text.lower().splitlines()]
     assert main.read_inputs(*paths, encoding=encoding)[0] == expected
@@ -76,10 +76,10 @@ def test_wide_encoding_without_bom_needs_encoding(encoding, working_directory):
 @pytest.mark.parametrize(
     ("bom", "encoding", "expected"),
     [
-        (b"", None, ["cp1252", "latin-1"]),
-        (b"", "ascii", ["cp1252", "latin-1"]),
-        (b"", "cp1252", ["utf-8", "latin-1"]),
-        (b"", "Windows-1252", ["utf-8", "latin-1"]),
+        (b"", None, ["cp1252", "gb18030"]),
+        (b"", "ascii", ["cp1252", "gb18030", "utf-8"]),
+        (b"", "cp1252", ["gb18030", "utf-8"]),
+        (b"", "Windows-1252", ["gb18030", "utf-8"]),
         (codecs.BOM_UTF8, "latin-1", []),
     ],
 )
@@ -87,8 +87,22 @@ def test_decoding_error_recommends_only_other_encodings(bom, encoding, expected,
     paths = write_inputs(tmp_path, bom + b"hi\n\x81\n")
     with pytest.raises(ValueError, match="line 2: byte 0x81") as error:
         main.read_inputs(*paths, encoding=encoding)
-    assert re.findall(r"--encoding (\S+)", str(error.value)) == expected
+    assert re.findall(r"(?:such as|or) (\S+)", str(error.value)) == expected
     assert ("BOM declares" in str(error.value)) == bool(bom)
+
+
+def test_table_in_gb18030_is_read_as_advised(working_directory):
+    path = write_messages(["ham,我到家", "spam,免费"], "gb18030")
+    with pytest.raises(ValueError, match=r"set encoding \(--encoding\) to the file's own.*gb18030"):
+        main.read_messages(path)
+    assert main.read_messages(path, encoding="gb18030")[0] == [[*"我到家"], [*"免费"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_nul_is_reported_with_its_line(encoding, working_directory):
+    path = write_messages(["label,text", "ham,café", "spam,win\0", "ham,hi"], encoding)
+    with pytest.raises(ValueError, match="^messages.csv, line 3: a NUL byte"):
+        main.read_messages(path)
 
 
 @pytest.mark.parametrize("encoding", ["no-such-codec", "hex", "", "undefined"])
@@ -102,7 +116,7 @@ def test_encoding_applies_to_tables_and_classify(working_directory, run_cli, cap
     run_cli("--analysis", "--out", "utf-8")
     expected = run_cli("--classify", "café")
     write_inputs(working_directory, CORPUS_TEXT.encode("cp1252"))
-    assert "--encoding cp1252" in capture_cli_error("--classify", "café")
+    assert "such as cp1252" in capture_cli_error("--classify", "café")
     assert run_cli("--encoding", "cp1252", "--classify", "café") == expected
     run_cli("--encoding", "cp1252", "--analysis", "--out", "cp1252")
     for name in "vocabulary.csv", "predictions.csv":
@@ -121,7 +135,7 @@ def test_course_corpus_in_cp1252_gives_same_results(working_directory, run_cli, 
     corpus, labels = (path.read_text() for path in get_input_paths(COURSE_DIRECTORY))
     corpus = re.sub("^ü", "Ü", corpus, flags=re.MULTILINE)
     write_inputs(working_directory, corpus.encode("cp1252", "replace"), labels)
-    assert "--encoding cp1252" in capture_cli_error()
+    assert "such as cp1252" in capture_cli_error()
     summary = run_cli("--encoding", "cp1252", "--no-feature-set")
     assert "9,259 words" in summary
     assert "k = 705" in summary

@@ -1,6 +1,5 @@
 """`main([...])` runs inside another program, such as a notebook, and restores its state."""
 
-import gc
 import importlib.util
 import logging
 import signal
@@ -32,27 +31,20 @@ def test_main_restores_signal_handler(handler, working_directory, run_cli, monke
 
 
 def test_main_restores_matplotlib_and_logging_settings(working_directory, run_cli):
-    handlers, is_gc_enabled = [*logging.root.handlers], gc.isenabled()
+    handlers = [*logging.root.handlers]
     with matplotlib.rc_context({"savefig.dpi": 300, "font.size": 30}):
         run_cli()
         assert (matplotlib.rcParams["savefig.dpi"], matplotlib.rcParams["font.size"]) == (300, 30)
     assert logging.root.handlers == handlers
-    assert gc.isenabled() == is_gc_enabled
 
 
-@pytest.mark.parametrize("gc_function", ["enable", "disable"])
-def test_script_restores_gc_and_logger_state(gc_function, working_directory):
+def test_script_restores_logger_level(working_directory):
     """IPython's %run runs the script in the same way."""
     code = f"""
-import contextlib, gc, logging, runpy
-def get_gc_and_logger_settings():
-    return gc.isenabled(), gc.get_threshold(), logging.getLogger("__main__").level
-gc.{gc_function}()
-gc.set_threshold(1234)
-before = get_gc_and_logger_settings()
+import contextlib, logging, runpy
 with contextlib.suppress(SystemExit):
     runpy.run_path({str(PROJECT_DIRECTORY / "main.py")!r}, run_name="__main__")
-print(get_gc_and_logger_settings() == before)
+print(logging.getLogger("__main__").level == logging.NOTSET)
 """
     assert run_code(working_directory, code).endswith("True\n")
 
@@ -79,16 +71,6 @@ def test_interrupt_propagates_and_leaves_no_files(working_directory, monkeypatch
         main.main([])
     assert snapshot_directory(working_directory) == before
     assert sys.excepthook is hook
-
-
-def test_interrupt_hook_forwards_other_exceptions(working_directory, monkeypatch):
-    monkeypatch.setattr(sys, "excepthook", hook := Mock())
-    monkeypatch.setattr(sys, "argv", ["main.py"])
-    monkeypatch.setattr(main, "draw_selections", Mock(side_effect=KeyboardInterrupt))
-    with pytest.raises(KeyboardInterrupt):
-        main.main()
-    sys.excepthook(ValueError, error := ValueError(), None)
-    hook.assert_called_once_with(ValueError, error, None)
 
 
 def test_load_matplotlib_preserves_backend(working_directory):

@@ -52,7 +52,7 @@ def test_signal_keeps_previous_outputs_and_removes_temporary_files(name, working
 INTERRUPTED_RENAME_SCRIPT = """
 import os, pathlib, signal, sys, main
 from unittest import mock
-name, when, k = os.environ["PLAN"].split()
+name, when, k = os.environ["SIGNAL_SCHEDULE"].split()
 replace, calls = pathlib.Path.replace, []
 
 def replace_with_signal(source, target):
@@ -70,12 +70,12 @@ sys.exit(main.main())
 """
 
 
-@pytest.mark.parametrize("plan", ["SIGINT after 1", "SIGINT before 3", "SIGTERM after 8"])
-def test_write_outputs_completes_renames_after_signal(plan, working_directory):
+@pytest.mark.parametrize("schedule", ["SIGINT after 1", "SIGINT before 3", "SIGTERM after 8"])
+def test_write_outputs_completes_renames_after_signal(schedule, working_directory):
     for name in OUTPUT_FILES:
         (working_directory / name).write_text("previous")
     before = snapshot_directory(working_directory)
-    environment = {**os.environ, "PYTHONPATH": str(PROJECT_DIRECTORY), "PLAN": plan}
+    environment = {**os.environ, "PYTHONPATH": str(PROJECT_DIRECTORY), "SIGNAL_SCHEDULE": schedule}
     command = [sys.executable, "-c", INTERRUPTED_RENAME_SCRIPT]
     result = subprocess.run(command, env=environment, capture_output=True)
     assert (result.returncode, result.stderr) == (-signal.SIGINT, b"error: interrupted\n")

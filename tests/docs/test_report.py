@@ -253,7 +253,7 @@ def test_report_gives_effect_of_repeated_messages(dataset):
     answers = main.solve(*load_dataset(dataset))
     is_repeat = find_repeats(dataset)
     is_correct = {name: y == answers.y[4460:] for name, y in answers.predictions.items()}
-    changes = {name: hits[~is_repeat].mean() - hits.mean() for name, hits in is_correct.items()}
+    changes = {name: mask[~is_repeat].mean() - mask.mean() for name, mask in is_correct.items()}
     assert f"{is_repeat.sum()} test messages have the same word counts" in PROSE
     assert f"the other {np.sum(~is_repeat)} test messages" in PROSE
     assert is_correct["mle"][is_repeat].all()
@@ -312,9 +312,7 @@ def test_report_prose_has_no_dataset_specific_number():
 
 def test_report_links_only_to_generated_figures(bundled_run):
     links = re.findall(r"\]\((.*?)\)", read_page(REPORT))
-    assert sorted(links) == sorted(
-        best_scores.name for best_scores in bundled_run.output_directory.glob("*.png")
-    )
+    assert sorted(links) == sorted(path.name for path in bundled_run.output_directory.glob("*.png"))
 
 
 def test_report_names_existing_functions():

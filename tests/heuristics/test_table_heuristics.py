@@ -72,6 +72,20 @@ def test_heuristics_reject_any_label_spelling_with_typo(
     )
 
 
+def test_three_quarters_of_each_class_must_contain_its_label(tmp_path, capture_heuristic_error):
+    def build_rows(match_count):
+        """Return 20 rows of each class, of which match_count have their label as an inner token."""
+        return [
+            ["a" + chr(97 + n), str(label) if n < match_count else "go", "b" + chr(97 + n)]
+            for n in range(20)
+            for label in (0, 1)
+        ]
+
+    labels = [0, 1] * 20
+    assert round_trip_corpus(tmp_path, build_rows(14), labels) == build_rows(14)
+    assert "labels" in capture_heuristic_error(format_rows(build_rows(15)), format_lines(labels))
+
+
 def test_first_word_must_predict_95_percent_of_labels(tmp_path, capture_heuristic_error):
     labels = [0, 1] * 10
     column = spell_labels("hi free", labels)

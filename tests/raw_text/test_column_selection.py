@@ -88,7 +88,7 @@ OTHER_LABELS = [
 def test_zero_and_one_do_not_identify_label_column(labels):
     with pytest.raises(ValueError, match=r"columns 1 \(kind\), 3 \(read\); .*--label-column"):
         read_rows(build_rows("kind", labels))
-    with pytest.raises(ValueError, match="--spam-label|both classes"):
+    with pytest.raises(ValueError, match="expected a label|both classes"):
         read_rows(build_rows("label", labels))
 
 

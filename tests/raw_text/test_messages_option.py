@@ -7,7 +7,9 @@ import pytest
 
 import main
 from helpers.datasets import (
+    CORPUS_TEXT,
     LABELS,
+    LABELS_TEXT,
     PROJECT_DIRECTORY,
     RAW_COLLECTION,
     ROWS,
@@ -144,6 +146,30 @@ def test_messages_file_as_corpus_names_messages_option(name, capture_cli_error, 
     assert "--messages" in capture_cli_error(*corpus)
     monkeypatch.chdir(PROJECT_DIRECTORY)
     assert "--messages" in capture_cli_error(*corpus, "--classify", "hi")
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        {"labels": LABELS_TEXT + "0\n" * 3},
+        {"labels": LABELS_TEXT + "2\n"},
+        {"corpus": CORPUS_TEXT.encode("cp1252")},
+        {"corpus": "I will be there at five\n" * 10},
+        {"corpus": "win,1\nsee,you\n"},  # Only half the rows have a label.
+    ],
+    ids=["counts", "label", "encoding", "sentences", "half"],
+)
+def test_other_errors_do_not_name_messages_option(contents, working_directory, capture_cli_error):
+    write_inputs(working_directory, **contents)
+    assert "--messages" not in capture_cli_error()
+    assert "--messages" not in capture_cli_error("--corpus", "absent", "--labels", "labels.csv")
+
+
+@pytest.mark.parametrize("lines", [["ham,...", "spam,!"], ["ham,hi", "spam,!"]], ids=str)
+def test_class_without_words_does_not_name_shuffle(lines, capture_cli_error):
+    message = capture_cli_error("--messages", write_messages(lines * 5), "--text-column", "2")
+    assert "the dataset (10 rows) has no non-empty message" in message
+    assert "shuffle" not in message
 
 
 @needs_shared

@@ -85,6 +85,33 @@ def test_unsupported_delimiter_is_named_with_first_line(lines):
     assert str(error.value).endswith(f"; the first is {lines[0]!r}")
 
 
+@pytest.mark.parametrize(
+    ("lines", "is_advised"),
+    [
+        (["ham,see you", "spam,win cash", ",call me"], False),
+        (["ham,see you", "spam,win cash", "smishing,call me"], False),
+        (["0,see you", "1,win cash", "Total,2 messages"], False),
+        (["spam,win", "spam,cash", "NA,call me"], False),
+        (["good,see you"], False),
+        (["ham,see you", "junk,win cash"], True),
+        (["none,see you", "junk,win cash"], True),
+    ],
+)
+def test_spam_label_is_advised_only_for_two_labels(lines, is_advised):
+    path = write_messages(["label,text", *lines])
+    with pytest.raises(ValueError, match=r"line \d, .*expected a label .*, got '") as error:
+        main.read_messages(path)
+    assert ("--spam-label" in str(error.value)) == is_advised
+    if is_advised:
+        assert main.read_messages(path, spam_label="junk")[1].tolist() == [0, 1]
+
+
+def test_backslash_before_quote_gets_remedy():
+    path = write_messages(['"label","text"', '"ham","a 50\\" tv"', '"spam","win"'])
+    with pytest.raises(ValueError, match="line 2, .*malformed quoting; .*doubled.*write.csv"):
+        main.read_messages(path)
+
+
 def test_table_may_have_more_titles_than_records():
     path = write_messages([*["A title"] * 5, "label,text", "ham,hi", "spam,win"])
     assert read_records(path) == ORDINARY_RECORDS
@@ -132,7 +159,7 @@ def test_read_messages_rejects_merged_records_with_spaces(padding, other_space, 
 
 def test_empty_label_does_not_make_a_quoted_line_a_record():
     lines = ["text,label", "win cash,1", "see you,0", "no label yet,", '"Hi,', "see you,", 'bye",0']
-    with pytest.raises(ValueError, match="line 4, 'no label yet,': .*got ''"):
+    with pytest.raises(ValueError, match="line 4, 'no label yet,': .*got ''$"):
         main.read_messages(write_messages(lines))
 
 

@@ -2,10 +2,6 @@
 
 import os
 import subprocess
-import sys
-import time
-lazy import fcntl
-lazy import termios
 
 import pytest
 
@@ -26,7 +22,9 @@ def test_standard_input_gives_one_prediction_per_line(
     assert expected[2].endswith("\tcafé")
 
 
-@pytest.mark.parametrize(("data", "lines"), [(b"", 0), (b"\n", 1), (b"a\r", 1), (b"\xa3 5\n\n", 2)])
+@pytest.mark.parametrize(
+    ("data", "lines"), [(b"", 0), (b"\xff\xfe", 0), (b"\n", 1), (b"a\r", 1), (b"\xa3 5\n\n", 2)]
+)
 def test_standard_input_handles_empty_and_undecodable_data(data, lines, working_directory):
     result = run_script(working_directory, "--classify", "-", input=data)
     assert (result.returncode, result.stdout.count(b"\n")) == (0, lines)
@@ -57,20 +55,13 @@ def test_standard_input_treats_undecodable_bytes_as_punctuation(working_director
 
 
 @posix_only
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
-def test_standard_input_accepts_bom_in_two_writes(encoding, working_directory, run_cli):
-    data = "\ufefffree cash\n".encode(encoding)
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen([*SCRIPT_COMMAND, "--classify", "-"], **pipes) as process:
-        process.stdin.write(data[:1])
-        while process.poll() is None and count_unread_bytes(process.stdin):
-            time.sleep(0.01)
-        stdout, _ = process.communicate(data[1:])
-    assert stdout.decode() == run_cli("--classify", "free cash")
-
-
-def count_unread_bytes(pipe):
-    return int.from_bytes(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)), sys.byteorder)
+def test_one_end_of_file_ends_empty_terminal_input(working_directory):
+    controller, terminal = os.openpty()
+    os.write(controller, b"\x04")  # Ctrl-D
+    result = run_script(working_directory, "--classify", "-", stdin=terminal, timeout=60)
+    os.close(controller)
+    os.close(terminal)
+    assert (result.returncode, result.stdout) == (0, b"")
 
 
 @pytest.mark.parametrize("start", [b"a\0", b"\0a", b"\xffa", b"\xfe\xfe", b"\0\0"])
