@@ -30,7 +30,6 @@ import os
 import random
 import re
 import signal
-import string
 import sys
 import textwrap
 import unicodedata
@@ -56,17 +55,8 @@ lazy from matplotlib.font_manager import FontProperties, findfont, get_font
 lazy from numpy.typing import NDArray
 
 __version__ = "3.0.0"
-__all__ = [
-    "SpamFilter",
-    "label_value",
-    "metrics_table",
-    "prediction_table",
-    "read_inputs",
-    "read_messages",
-    "solve",
-    "tokenize",
-    "vocabulary_table",
-]
+__all__ = ["read_inputs", "read_messages", "label_value", "tokenize", "solve", "SpamFilter"]
+__all__ += ["metrics_table", "prediction_table", "vocabulary_table"]
 
 # ==== Part 1. The assignment ======================================================================
 
@@ -827,12 +817,10 @@ def read_labels(path: Path, encoding: str | None, as_is: bool) -> IntArray:
     return np.array(labels, np.int64)
 
 
-NAME_START = re.compile(r"[# ]*([a-z_]|[^\0-\x7f])")  # A letter, _ or any non-ASCII character.
-
-
 def is_name(token: str) -> bool:
     """Return whether token is a name, such as `# label`, and not a number or a missing value."""
-    return bool(NAME_START.match(token)) and not is_number_or_missing(token)
+    name_start = r"[# ]*([a-z_]|[^\0-\x7f])"  # A letter, _ or any non-ASCII character.
+    return bool(re.match(name_start, token)) and not is_number_or_missing(token)
 
 
 def align_rows_with_labels(
@@ -865,13 +853,9 @@ def tabulate_metrics(answers: Answers) -> list[list[str | float]]:
     """Return the rows of metrics.csv, header first. With an empty Vr, the selections' are NaN."""
     y_test = answers.y[answers.train_size :]
     predictions = {"always_ham": np.full(len(y_test), False), **answers.predictions}
-    rows: list[list[str | float]] = [["model", *METRIC_NAMES]]
-    for name in "always_ham", *MODEL_NAMES:
-        if name in predictions:
-            rows.append([name, *compute_metrics(predictions[name], y_test)])
-        else:
-            rows.append([name, *[math.nan] * len(METRIC_NAMES)])
-    return rows
+    metrics = {name: [math.nan] * len(METRIC_NAMES) for name in ("always_ham", *MODEL_NAMES)}
+    metrics |= {name: compute_metrics(y_pred, y_test) for name, y_pred in predictions.items()}
+    return [["model", *METRIC_NAMES], *([name, *values] for name, values in metrics.items())]
 
 
 def compute_metrics(y_pred: BoolArray, y_true: IntArray) -> list[float]:
@@ -928,10 +912,8 @@ MAX_ANNOTATION_LENGTH = 12
 
 def annotate_steps(axes: Axes, words: list[str], accuracies: FloatArray) -> None:
     """Write each word below its point, unless there are too many or the font lacks a glyph."""
-    texts = [
-        word if len(word) <= MAX_ANNOTATION_LENGTH else word[: MAX_ANNOTATION_LENGTH - 1] + "…"
-        for word in words
-    ]
+    limit = MAX_ANNOTATION_LENGTH
+    texts = [word if len(word) <= limit else word[: limit - 1] + "…" for word in words]
     font = get_font(findfont(FontProperties()))
     has_glyphs = all(font.get_char_index(ord(character)) for character in "".join(texts))
     if len(texts) > MAX_ANNOTATION_COUNT or not has_glyphs:
@@ -1121,22 +1103,14 @@ def summarize_files(file_names: Collection[str], output_directory: Path) -> Iter
 
 def format_paragraph(heading: str, text: str, max_lines: int | None = None) -> str:
     """Return text wrapped to 80 columns beside heading, without breaking a path or a word."""
-    return textwrap.fill(
-        escape_nonprintable(text),
-        width=80,
-        initial_indent=f"{heading:6}",
-        subsequent_indent=" " * 6,
-        break_long_words=False,
-        break_on_hyphens=False,
-        max_lines=max_lines,
-    )
+    wrapper = textwrap.TextWrapper(80, f"{heading:6}", " " * 6, max_lines=max_lines)
+    wrapper.break_long_words = wrapper.break_on_hyphens = False
+    return wrapper.fill(escape_nonprintable(text))
 
 
 def escape_nonprintable(text: str) -> str:
     """Return text with an escape sequence for each non-printable character."""
-    return "".join(
-        character if character.isprintable() else ascii(character)[1:-1] for character in text
-    )
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 # ---- The run of the assignment -------------------------------------------------------------------
@@ -1260,7 +1234,6 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 # ---- The command line ----------------------------------------------------------------------------
-
 
 ASSIGNMENT_FLAGS = "shuffle", "no_feature_set", "analysis"
 ASSIGNMENT_DEFAULTS = {"out": Path(), "train_size": None, "alpha": 1, "min_count": 10}
@@ -1452,8 +1425,6 @@ def estimate_holdout_accuracy(answers: Answers) -> list[float]:
 
 PCA_FEATURE_COUNT = 1000
 PROJECTION_TOLERANCE = 1e-9  # A projection this close to 0 is 0 but for rounding error.
-
-
 type Statistic = tuple[str, float, str]  # Its name, value and description.
 
 
@@ -2330,11 +2301,8 @@ MIN_SAMPLE_SIZE = 20  # Fewer distinct messages show patterns by chance.
 MIN_MATCH_FRACTION = 0.9  # A pattern holds in spite of a few irregular rows.
 QUOTE_AFTER_WHITESPACE = re.compile(r'[^\S ]\s*"')  # csv.reader skips only spaces before a quote.
 SPREADSHEET_VALUE = re.compile(
-    r"""
-    \d([.,]\d+)?E\+[1-9]\d        # 4.4E+11
-    | \d\d?(:\d\d){1,2}\s[AP]M    # 8:00 AM
-    """,
-    re.VERBOSE,
+    r"\d([.,]\d+)?E\+[1-9]\d"  # 4.4E+11
+    r"|\d\d?(:\d\d){1,2}\s[AP]M"  # 8:00 AM
 )
 
 
@@ -2416,11 +2384,8 @@ def has_split_words(lines: list[str]) -> bool:
 
 MIN_SINGLE_FIELD_WORD_COUNT = 4  # A field that is a whole row is a sentence with fewer words.
 UNSPLIT_TOKENS = re.compile(
-    r"""
-    [^\W\d][,;|，。]\w    # win;free
-    | ^[\[({].+,         # [7,8]
-    """,
-    re.VERBOSE,
+    r"[^\W\d][,;|，。]\w"  # win;free
+    r"|^[\[({].+,"  # [7,8]
 )
 
 
@@ -2452,15 +2417,10 @@ def has_stripped_leading_zeros(fields: Collection[str]) -> bool:
 
 
 TOKEN_PART = re.compile(
-    r"""
-    (?:__label__)?      # fastText's prefix, which is dropped
-    (
-        [01]\.0\b       # 1.0
-        | (?<!\S)-1\b   # -1
-        | [^\W_]+       # any other run of letters and digits
-    )
-    """,
-    re.VERBOSE,
+    r"(?:__label__)?"  # fastText's prefix, which is dropped
+    r"([01]\.0\b"  # 1.0
+    r"|(?<!\S)-1\b"  # -1
+    r"|[^\W_]+)"  # any other run of letters and digits
 )
 
 
@@ -2490,10 +2450,8 @@ def has_label_tokens(sample: dict[Row, int]) -> bool:
     for row, label in sample.items():
         values = {LABEL_VALUES[token] for token in LABEL_VALUES.keys() & row}
         matches_by_class[label].append(values == {label})
-    return all(
-        matches and sum(matches) >= MIN_LABEL_TOKEN_FRACTION * len(matches)
-        for matches in matches_by_class
-    )
+    fractions = [sum(matches) / max(1, len(matches)) for matches in matches_by_class]
+    return min(fractions) >= MIN_LABEL_TOKEN_FRACTION
 
 
 MIN_LABEL_COLUMN_FRACTION = 0.95  # Allows a few mistyped labels.
@@ -2596,7 +2554,7 @@ def has_numbered_header(messages: list[list[str]]) -> bool:
         return False
     if PANDAS_UNNAMED.fullmatch(header[-1]):  # read_csv took the first message as the header.
         return True
-    prefix = header[-1].rstrip(string.digits)
+    prefix = header[-1].rstrip("0123456789")
     last_tokens = [row[-1] for row in messages[1:] if row]
     prefix_count = sum(token.startswith(prefix) for token in last_tokens)
     if prefix_count > len(last_tokens) / 2:  # The words themselves are numbered, as w0, w1, w2.

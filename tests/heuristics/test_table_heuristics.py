@@ -76,7 +76,7 @@ def test_three_quarters_of_each_class_must_contain_its_label(tmp_path, capture_h
     def build_rows(match_count):
         """Return 20 rows of each class, of which match_count have their label as an inner token."""
         return [
-            ["a" + chr(97 + n), str(label) if n < match_count else "go", "b" + chr(97 + n)]
+            ["a" + chr(97 + n), str(label) if n < match_count else "go", "bc"[label] + chr(97 + n)]
             for n in range(20)
             for label in (0, 1)
         ]
