@@ -849,7 +849,7 @@ COUNT_METRICS = "tp", "fp", "fn", "tn"
 METRIC_NAMES = *COUNT_METRICS, "accuracy", "error_rate", "precision", "recall", "f_measure"
 
 
-def tabulate_metrics(answers: Answers) -> list[list[str | float]]:
+def tabulate_metrics(answers: Answers) -> list[list[Any]]:
     """Return the rows of metrics.csv, header first. With an empty Vr, the selections' are NaN."""
     y_test = answers.y[answers.train_size :]
     predictions = {"always_ham": np.full(len(y_test), False), **answers.predictions}
@@ -1840,14 +1840,14 @@ def describe_layout(table: Table, label_index: int, text_index: int, text_width:
 
 
 def validate_quoted_lines(table: Table, label_offset: int, min_width: int) -> None:
-    """Raise csv.Error if two lines of one record are complete records: quotes merged them."""
+    """Raise csv.Error if half the lines of one record are records too: quotes merged them."""
     labels = {*CLASS_NAMES, *map(normalize_name, set(table.get_column(label_offset)))} - {""}
     for line_number, fields in table.rows.items():
         if "\n" in (text := table.delimiter.join(fields)):
             lines = re.sub(r"\[[^][\n]*\]", "", text).lower().split("\n")  # [0, 1] is one value.
-            rows = [line.split(table.delimiter) for line in lines]
+            rows = [line.split(table.delimiter) for line in lines if line.strip()]
             names = [row[label_offset].strip() for row in rows if len(row) >= min_width]
-            if sum(name in labels for name in names) > 1:
+            if sum(name in labels for name in names) >= max(2, len(rows) / 2):
                 problem = "a quoted text contains a record; fix an unmatched quote, or add --as-is"
                 raise csv.Error(table.build_error(line_number, problem))
 
@@ -1858,7 +1858,8 @@ def validate_surplus_fields(table: Table, other_offsets: range, label_offset: in
     other_columns = (table.get_column(offset) for offset in other_offsets if offset != label_offset)
     has_other_text = long_rows and any(map(has_letters, other_columns))
     for line_number, fields in long_rows.items():
-        if has_other_text or (-1 in other_offsets and not fields[-1].strip()):
+        may_be_padding = -1 in other_offsets and not fields[-1].strip()  # -1 is the last column.
+        if has_other_text or may_be_padding:
             problem = f"expected {len(table.names)} fields, got {len(fields)}"
             advice = "fix its delimiters, or add --as-is if the surplus is part of the text"
             raise table.build_error(line_number, f"{problem}; {advice}")
@@ -1920,7 +1921,7 @@ def validate_label_name(table: Table, offset: int, spam_label: str | int | None)
 
 # ---- The rows and the width of a messages file ---------------------------------------------------
 
-LEADING_ROW_COUNT = 1000  # The delimiter and the titles are detected from so many rows.
+LEADING_ROW_COUNT = 1000  # So many rows decide the delimiter, the titles and the word counts.
 DELIMITER_DECLARATION = re.compile(r'"?sep=([,;\t])\W*', re.IGNORECASE)  # Excel's `sep=;` line.
 
 
@@ -2025,7 +2026,10 @@ def align_header(header: list[str], records: Table) -> list[str]:
 
 def measure_width(fields: list[str]) -> int:
     """Return the number of fields without the trailing blank ones."""
-    return next((n for n in range(len(fields), 0, -1) if fields[n - 1].strip()), 0)
+    width = len(fields)
+    while width and not fields[width - 1].strip():
+        width -= 1
+    return width
 
 
 def has_row_names(records: Table, header_width: int) -> bool:
@@ -2086,7 +2090,11 @@ def find_header(table: Table, options: TableOptions) -> int:
     line_numbers = [n for n, fields in leading_rows if sum(map(bool, fields)) > 1]
     if not line_numbers:
         return 0
-    samples = sample_columns(fields for n, fields in table.rows.items() if n != line_numbers[0])
+    other_rows = [fields for n, fields in table.rows.items() if n != line_numbers[0]]
+    samples = sample_columns(other_rows[:LEADING_ROW_COUNT])
+    constants = {*values for values in samples.values() if len(values) == 1}
+    if constants.intersection(normalize_header(table.rows[line_numbers[0]])):
+        samples = sample_columns(other_rows)  # In a sorted file, the second label comes later.
     for line_number in line_numbers:  # Unlabeled rows above a row of known names are titles too.
         row = LeadingRow(table.rows[line_number], samples, options)
         has_common_names = row.common_names and not row.labels
@@ -2097,7 +2105,7 @@ def find_header(table: Table, options: TableOptions) -> int:
     return candidate if is_header(table, candidate, samples, options) else 0
 
 
-def sample_columns(rows: Iterable[list[str]]) -> Samples:
+def sample_columns(rows: list[list[str]]) -> Samples:
     """Map each offset, from the start and from the end of rows, to some of the values at it."""
     samples = defaultdict[int, set[str]](set)
     for width, group in groupby(sorted(rows, key=len), len):
@@ -2114,9 +2122,10 @@ def is_header(table: Table, line_number: int, samples: Samples, options: TableOp
     if row.is_named_by_option() or row.has_only_numbers() or row.is_spam_and_text():
         return True
     if row.fits_both_readings():
-        is_named = bool(row.keys & row.fields - row.column_numbers)  # As by --label-column 0.
-        if is_named or options.as_is:
-            return is_named
+        if (row.keys & row.fields) - row.column_numbers:  # A number as a name: --label-column 0.
+            return True
+        if options.as_is:
+            return False
         option = "--text-column" if "1" in row.labels else "--label-column"  # 1 numbers a column.
         problem = f"add {option} NAME if this line is the header, or --as-is if it is a record"
         raise table.build_error(line_number, problem)
@@ -2143,7 +2152,8 @@ class LeadingRow:
         """Return whether field is a label of the column that has values in the other rows."""
         if is_label(field) and (labels := parse_labels(values)):  # Above 0 and 1, spam is a name.
             return any((label in CLASS_NAMES) == (field in CLASS_NAMES) for label in labels)
-        spam, pair = label_value(self.spam), values | {field}  # Beside spam, one value is ham.
+        spam = label_value(self.spam)
+        pair = values | {field}  # Beside spam, the one other value is ham.
         has_spam = len(pair) == 2 and spam in map(label_value, pair)
         return has_spam and (field in values or label_value(field) == spam)
 
@@ -2216,6 +2226,7 @@ def find_columns(table: Table, options: TableOptions) -> tuple[int, int]:
     """Return the indices of the label column and the text column."""
     width = len(table.names)
     aligned_rows = [row for row in table.rows.values() if len(row) == width]
+    # If every record has surplus fields, drop those before its last field.
     rows = aligned_rows or [row[: width - 1] + row[-1:] for row in table.rows.values()]
     columns = list(zip(*rows, strict=False))
     letter_indices = [i for i, column in enumerate(columns) if has_letters(column)]
@@ -2226,7 +2237,7 @@ def find_columns(table: Table, options: TableOptions) -> tuple[int, int]:
     label_index = select_column(table, "label", options.label_column, label_candidates)
     indices = [i for i in letter_indices if i != label_index]
     joined = {j for i, j in pairwise(indices) if table.find_text_stop(i, label_index, j + 1) > j}
-    start_indices = [i for i in indices if i not in joined]
+    start_indices = [i for i in indices if i not in joined]  # The others continue a previous one.
     text_candidates = narrow_text_candidates(table, columns, start_indices)
     text_index = select_column(table, "text", options.text_column, text_candidates)
     if text_index == label_index:
@@ -2283,7 +2294,7 @@ def narrow_text_candidates(table: Table, columns: list[Row], indices: list[int])
     named_indices = {i for i in indices if table.names[i] in TEXT_NAMES}
     if len(named_indices) in (0, len(indices)):
         return indices
-    word_counts = {i: len(" ".join(columns[i]).split()) for i in indices}
+    word_counts = {i: len(" ".join(columns[i][:LEADING_ROW_COUNT]).split()) for i in indices}
     limit = MAX_WORD_COUNT_RATIO * max(word_counts[i] for i in named_indices)
     return [i for i in indices if i in named_indices or word_counts[i] > limit]
 

@@ -156,9 +156,10 @@ def test_read_messages_keeps_long_text_as_one_message(text):
     assert csv.field_size_limit() == limit
 
 
-def test_read_messages_finds_rare_spam_in_sorted_file():
-    lines = ["Text;Class", *["hi, there;Normal"] * 20_000, "win;Spam"]
-    assert read_records(write_messages(lines))[-2:] == [(0, ["hi", "there"]), (1, ["win"])]
+@pytest.mark.parametrize("header", ["Text;Class", ""])
+def test_read_messages_finds_rare_spam_in_sorted_file(header):
+    lines = [header, *["hi, there;Normal"] * 20_000, "win;Spam"]
+    assert read_records(write_messages(lines)) == [(0, ["hi", "there"])] * 20_000 + [(1, ["win"])]
 
 
 def test_read_messages_reads_kaggle_layout_before_and_after_pandas():

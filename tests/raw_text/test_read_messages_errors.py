@@ -157,6 +157,13 @@ def test_read_messages_rejects_merged_records_with_spaces(padding, other_space, 
         main.read_messages(path)
 
 
+def test_long_text_may_have_a_line_like_a_record():
+    lines = ["label,text", '0,"Suspects:', "1,the cook", "", "2,the driver", "Who was it?"]
+    with pytest.raises(ValueError, match="line 2, .*contains a record"):
+        main.read_messages(write_messages([*lines[:-1], 'Who was it?"', "1,win"]))
+    assert len(read_records(write_messages([*lines, 'Reply."', "1,win"]))) == 2
+
+
 def test_empty_label_does_not_make_a_quoted_line_a_record():
     lines = ["text,label", "win cash,1", "see you,0", "no label yet,", '"Hi,', "see you,", 'bye",0']
     with pytest.raises(ValueError, match="line 4, 'no label yet,': .*got ''$"):
