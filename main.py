@@ -5,8 +5,8 @@
 
 The derivations and the proofs of Q4 are in the report: report.docx, made from docs/answers.md.
 
-Part 1 is all that is graded, in the assignment's symbols. A reader can stop there.
-Part 2 makes the same answers exact and fast: sparse storage, exact ties and incremental scoring.
+Part 1 defines all that is graded, in the assignment's symbols. It defines Q3 through `score`.
+Part 2 returns the same values as `score` without retraining, and has sparse storage and exact ties.
 Part 3 completes the default run: it reads the two files, writes the outputs, and ends in `main`.
 The extensions follow. Other parts use them only through the names listed here.
 Part 4 computes the statistics and tables of --analysis: `run_analysis`, `ANALYSIS_FILES`.
@@ -54,7 +54,7 @@ lazy from matplotlib.figure import Figure
 lazy from matplotlib.font_manager import FontProperties, findfont, get_font
 lazy from numpy.typing import NDArray
 
-__version__ = "3.0.0"
+__version__ = "4.0.0"
 __all__ = ["read_inputs", "read_messages", "label_value", "tokenize", "solve", "SpamFilter"]
 __all__ += ["metrics_table", "prediction_table", "vocabulary_table"]
 

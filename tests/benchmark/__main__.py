@@ -20,7 +20,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
-from timing import compare_jobs
+from timing import compare_jobs, measure_command, print_costs, summarize_costs
 
 import main
 from helpers import sklearn_baseline
@@ -161,9 +161,12 @@ def measure_quality(_):
 
 
 def measure_sklearn_assignment(_):
-    print("The assignment against scikit-learn, one run each")
+    print("The assignment on scikit-learn, over the median of 7 default runs before and 7 after")
     sklearn_command = [*SKLEARN_COMMAND, "assignment", *get_input_paths(DATASET)]
-    compare_jobs({"main.py": [DEFAULT_COMMAND], "scikit-learn": [sklearn_command]}, 1)
+    commands = [*[DEFAULT_COMMAND] * 7, sklearn_command, *[DEFAULT_COMMAND] * 7]
+    costs = list(map(measure_command, commands))
+    sklearn_cost = costs.pop(7)
+    print_costs({"main.py": summarize_costs(costs), "scikit-learn": sklearn_cost})
 
 
 PARTS = {

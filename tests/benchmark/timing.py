@@ -41,12 +41,17 @@ def compare_jobs(jobs, repeat_count):
     Each value of jobs holds the arguments of measure_command. Ratios are to the first job.
     """
     rounds = [[measure_command(*job) for job in jobs.values()] for _ in range(repeat_count)]
-    costs = [
-        Cost(
-            statistics.median(cost.seconds for cost in job_costs),
-            max(cost.megabytes for cost in job_costs),
-        )
-        for job_costs in zip(*rounds, strict=True)
-    ]
-    for name, (seconds, megabytes) in zip(jobs, costs, strict=True):
-        print(f"  {name:48}{seconds:8.2f} s{seconds / costs[0].seconds:8.2f}x{megabytes:7.0f} MB")
+    print_costs(dict(zip(jobs, map(summarize_costs, zip(*rounds, strict=True)), strict=True)))
+
+
+def summarize_costs(costs):
+    """Return the median time and the peak memory of costs."""
+    seconds, megabytes = zip(*costs, strict=True)
+    return Cost(statistics.median(seconds), max(megabytes))
+
+
+def print_costs(costs_by_name):
+    """Print each job's cost, and the ratio of its time to the first job's."""
+    first_seconds, _ = next(iter(costs_by_name.values()))
+    for name, (seconds, megabytes) in costs_by_name.items():
+        print(f"  {name:48}{seconds:8.2f} s{seconds / first_seconds:8.2f}x{megabytes:7.0f} MB")

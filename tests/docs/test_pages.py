@@ -140,13 +140,16 @@ def test_python_page_examples_run_on_sample_file(tmp_path):
     _, classify_example, errors_example, frame_example = find_code_blocks(
         "docs/python.md", "python"
     )
-    assert run_code(tmp_path, classify_example) == "spam 5.61 ['claim', 'prize']\n"
-    assert run_code(tmp_path, errors_example) == "Errors: 0 of 1\n"
+    assert run_code(tmp_path, classify_example) == "spam 11.11 ['claim', 'prize', 'a']\n"
+    assert run_code(tmp_path, errors_example) == "Errors: 0 of 2\n"
     assert re.search(r"laplace +1\.0\n", run_code(tmp_path, frame_example))
 
 
-def test_python_page_counts_errors_on_remaining_messages(tmp_path):
-    rows = ["ham,see you", "spam,win cash"] * 8 + ["ham,win", "spam,you", "spam,see", "ham,you"]
+def test_python_page_counts_errors_on_shuffled_messages(tmp_path):
+    rows = ["spam,win cash"] * 10 + ["ham,see you"] * 10
+    test_indices = np.random.RandomState(0).permutation(20)[16:]
+    for index in test_indices[:3]:  # Three test messages get the other class's text.
+        rows[index] = "spam,see you" if index < 10 else "ham,win cash"
     (tmp_path / "messages.csv").write_text(format_lines(rows))
     errors_example = find_code_blocks("docs/python.md", "python")[2]
     assert run_code(tmp_path, errors_example) == "Errors: 3 of 4\n"
@@ -166,11 +169,19 @@ def test_python_page_lists_public_names_with_signatures():
         assert [p.name for p in parameters if f"{p.name}: " not in docstring] == []
 
 
+def test_sample_file_runs_as_printed(working_directory, run_cli):
+    (working_directory / "messages.csv").write_text(find_code_blocks("docs/messages.md", "csv")[0])
+    command = find_code_blocks("docs/messages.md", "sh")[0].splitlines()[0]
+    summary = run_cli(*shlex.split(command)[2:])
+    assert "6 train, 2 test (1 spam)" in summary
+    assert "Laplace, alpha = 1: accuracy 1.000000" in summary
+
+
 @needs_shared
 def test_messages_commands_run_as_printed(working_directory, run_cli):
     shutil.copy(RAW_COLLECTION, "SMSSpamCollection")
     shutil.copy(PUBLIC_DIRECTORY / "kaggle_spam.csv", "spam.csv")
-    assignment, classify = find_code_blocks("docs/messages.md", "sh")[0].splitlines()
+    _, assignment, classify = find_code_blocks("docs/messages.md", "sh")[0].splitlines()
     assert "5,574 messages" in run_cli(*shlex.split(assignment)[2:])
     assert run_cli(*shlex.split(classify)[2:]).startswith("ham\t")
     [command] = re.findall("`python main.py (--messages .*?)`", read_page("README.md"))

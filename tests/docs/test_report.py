@@ -10,11 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize, stats
+from sklearn.decomposition import PCA
+from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import MultinomialNB
 
 import main
+from helpers import sklearn_baseline
 from helpers.datasets import (
-    COURSE_DIRECTORY,
     PROJECT_DIRECTORY,
     for_each_dataset,
     get_input_options,
@@ -26,13 +28,19 @@ from helpers.sklearn_baseline import build_count_matrix
 from helpers.tied_corpora import generate_tied_corpus
 
 REPORT = "docs/answers.md"
-PROSE = " ".join(read_page(REPORT).split("## Q1.1")[1].split("## Appendix")[0].split())
+SECTIONS = read_page(REPORT).split("## Q1.1")[1].split("## Appendix")[0]
+PROSE = " ".join(re.sub(r"(?m)^\| .* files \|\n(\|.*\n)+", "", SECTIONS).split())
 TABLES = parse_tables(REPORT)
-RESULTS = TABLES["Result"] | TABLES["Supporting number"]
+RESULTS = TABLES["Supporting number"] | {
+    f"{heading.removesuffix('result')}{name}": cells
+    for heading in TABLES
+    if heading.endswith(" result")
+    for name, cells in TABLES[heading].items()
+}
 
 
 def get_result_column(dataset):
-    assert read_page(REPORT).count(" | Course's files | Bundled files |") == 2
+    assert read_page(REPORT).count(" | Course's files | Bundled files |") == 6
     return {name: cells[dataset == PROJECT_DIRECTORY] for name, cells in RESULTS.items()}
 
 
@@ -51,6 +59,27 @@ def measure_unseen_words(rows, y):
     [weight] = {f"{weight:.2f}" for weight in weights[is_unseen]}
     y_pred = prior + counts[4460:] @ (weights * ~is_unseen) >= 0
     return weight, np.sum(y_pred > y[4460:]), np.sum(y_pred < y[4460:])
+
+
+def count_correct_with_alpha(rows, y, alpha):
+    return np.sum(sklearn_baseline.predict(build_count_matrix(rows), y, 4460, alpha) == y[4460:])
+
+
+def compare_selections(predictions):
+    """Return how many messages only frequency, and only forward, has correct, and the p-value."""
+    disagreements = predictions[predictions.forward != predictions.frequency]
+    win_count = np.sum(disagreements.frequency == disagreements.label)
+    p_value = stats.binomtest(win_count, len(disagreements)).pvalue
+    return win_count, len(disagreements) - win_count, p_value
+
+
+def measure_components(rows, y):
+    """Return the second component's AUC, and the two components' fraction of the variance."""
+    counts = build_count_matrix(rows)[:4460]
+    frequent_features = np.argsort(-np.ravel(counts.sum(axis=0)), kind="stable")[:1000]
+    pca = PCA(2, svd_solver="full")
+    auc = roc_auc_score(y[:4460], pca.fit_transform(counts[:, frequent_features].toarray())[:, 1])
+    return max(auc, 1 - auc), pca.explained_variance_ratio_.sum()
 
 
 def count_impossible_messages(rows, y):
@@ -77,52 +106,73 @@ def test_report_table_matches_output_files(dataset, tmp_path, run_cli):
     metrics = pd.read_csv(tmp_path / "metrics.csv", index_col=0)
     statistics = pd.read_csv(tmp_path / "analysis.csv", index_col=0, dtype=str).value
     by_k = np.loadtxt(tmp_path / "frequency_selection.csv")
-    impossible, new, hams = count_impossible_messages(*load_dataset(dataset))
+    predictions = pd.read_csv(tmp_path / "predictions.csv")
+    rows, y = load_dataset(dataset)
+    impossible, new, hams = count_impossible_messages(rows, y)
+    new_messages = predictions[~find_repeats(dataset)]
+    mle_accuracy = np.mean(new_messages.mle == new_messages.label)
+    weight, false_positive_count, missed_count = measure_unseen_words(rows, y)
+    alpha_5_count = count_correct_with_alpha(rows, y, 5)
+    win_count, loss_count, p_value = compare_selections(predictions)
+    auc, variance_fraction = measure_components(rows, y)
     expected = {
-        "Q1.1 Probability of exactly one turnover": re.search(r"matches\) = (.*)", summary)[1],
         "Q2.1 Words in the vocabulary, V": f"{len(pd.read_csv(tmp_path / 'vocabulary.csv')):,}",
-        "Q2.2 MLE accuracy": (tmp_path / "test_accuracy.csv").read_text().strip(),
-        "Q2.2 MLE false positives": metrics.fp["mle"],
+        "Q2.2 MLE test accuracy": (tmp_path / "test_accuracy.csv").read_text().strip(),
+        "Q2.2 False positives: hams called spam": metrics.fp["mle"],
         "Q2.2 Messages impossible in both classes †": impossible,
         "Q2.2 Of those, with a word that training never saw †": new,
-        "Q2.2 Hams that are impossible in both, and so called spam †": hams,
-        "Q2.3 Laplace accuracy": (tmp_path / "test_accuracy_laplace.csv").read_text().strip(),
-        "Q3 Words in the reduced vocabulary, Vr": f"{len(by_k):,}",
-        "Q3.1 Words selected": len(np.loadtxt(tmp_path / "forward_selection.csv")),
-        "Q3.1 Accuracy": f"{metrics.accuracy['forward']:.6f}",
-        "Q3.1 Holdout estimate": statistics["forward_holdout_accuracy"],
-        "Q3.2 Best k": by_k.argmax() + 1,
-        "Q3.2 Accuracy": f"{by_k.max():.6f}",
-        "Q3.2 Holdout estimate": statistics["frequency_holdout_accuracy"],
-        "Q4 Largest eigenvalue": statistics["pc1_variance"],
-        "Q4 Second largest eigenvalue": statistics["pc2_variance"],
-    }
-    names = {"precision": "precision", "recall": "recall", "f_measure": "F-measure"}
-    for model, prefix in ("mle", "Q2.2 MLE"), ("laplace", "Q2.3 Laplace"):
-        for metric, name in names.items():
-            expected[f"{prefix} {name}"] = f"{metrics.loc[model, metric]:.6f}"
-    correct = metrics.tp + metrics.tn
-    new_messages = pd.read_csv(tmp_path / "predictions.csv")[~find_repeats(dataset)]
-    mle_accuracy = np.mean(new_messages.mle == new_messages.label)
-    weight, false_positive_count, missed_count = measure_unseen_words(*load_dataset(dataset))
-    mistakes = parse_tables("docs/your-numbers.md")["MLE accuracy"]  # test_pages.py computes it.
-    tie_accuracy = mistakes["`argmax` sends ties to ham"][dataset == PROJECT_DIRECTORY]
-    expected |= {
-        "Q2.2 MLE accuracy if ties went to ham †": tie_accuracy,
+        "Q2.2 Hams among those impossible in both †": hams,
+        "Q2.2 MLE accuracy without the repeated messages †": f"{mle_accuracy:.6f}",
+        "Q2.3 Laplace test accuracy": (tmp_path / "test_accuracy_laplace.csv").read_text().strip(),
+        "Q2.3 Test messages classified correctly with α = 5 †": f"{alpha_5_count:,}",
         "Q2.3 Log-odds of spam that an unseen word adds †": weight,
         "Q2.3 False positives if unseen words are ignored †": false_positive_count,
         "Q2.3 Missed spams if unseen words are ignored †": missed_count,
-        "Q2.2 MLE accuracy without the repeated messages †": f"{mle_accuracy:.6f}",
-        "Q2.3 Test messages classified correctly": f"{correct['laplace']:,}",
-        "Q3 Test messages classified correctly with all of Vr †": f"{by_k[-1] * 1112:,.0f}",
-        "Q3.1 Test messages classified correctly": f"{correct['forward']:,}",
+        "Q3 Accuracy with all of Vr †": f"{by_k[-1]:.6f}",
+        "Q3 Disagreements won by frequency, and by forward †": f"{win_count} and {loss_count}",
+        "Q3 Two-sided p of the sign test †": f"{p_value:.2f}",
+        "Q3.1 Words in the reduced vocabulary, Vr": f"{len(by_k):,}",
+        "Q3.1 Words selected": len(np.loadtxt(tmp_path / "forward_selection.csv")),
+        "Q3.2 Best k": by_k.argmax() + 1,
+        "Q4 Largest eigenvalue": statistics["pc1_variance"],
+        "Q4 Second largest eigenvalue": statistics["pc2_variance"],
+        "Q4 AUC of the second component †": f"{auc:.2f}",
     }
+    for model, question in ("forward", "Q3.1"), ("frequency", "Q3.2"):
+        expected[f"{question} Test accuracy"] = f"{metrics.accuracy[model]:.6f}"
+        expected[f"{question} False positives"] = metrics.fp[model]
+        expected[f"{question} Missed spams"] = metrics.fn[model]
+        expected[f"{question} Holdout estimate"] = statistics[f"{model}_holdout_accuracy"]
     assert get_result_column(dataset) == {name: str(value) for name, value in expected.items()}
-    printed = re.findall(r"\d[\d,.]*\d", summary)
+    printed = re.findall(r"\d(?:[\d,.]*\d)?", summary)
     assert [
         name for name in expected if "†" not in name and str(expected[name]) not in printed
     ] == []
-    assert f"MLE would score {tie_accuracy}" in PROSE
+    mistakes = parse_tables("docs/your-numbers.md")["MLE accuracy"]  # test_pages.py computes it.
+    claims = [
+        f"MLE would score {mistakes['`argmax` sends ties to ham'][dataset == PROJECT_DIRECTORY]}",
+        f"The probability is {re.search(r'matches\) = (.*)', summary)[1]}.",
+        f"disagree on under {math.ceil((win_count + loss_count + 1) / 10) * 10} test messages",
+        f"hold {variance_fraction:.0%} of the variance",
+    ]
+    assert [claim for claim in claims if claim not in PROSE] == []
+    assert p_value > float(re.search(r"gives \$p \\gt (.*?)\$", PROSE)[1])
+    assert auc > float(re.search(r"an AUC above (0\.\d+)", PROSE)[1])
+    assert metrics.fp["forward"] < metrics.fp["frequency"]
+    assert metrics.fn["frequency"] < metrics.fn["forward"] / 2
+
+
+@for_each_dataset
+def test_report_compares_other_alphas(dataset):
+    rows, y = load_dataset(dataset)
+    at_1, at_0_01, at_5 = (count_correct_with_alpha(rows, y, alpha) for alpha in (1, 0.01, 5))
+    assert rf"classifies {at_1:,} correctly, $\alpha = 0.01$ classifies {at_0_01:,}," in PROSE
+    assert at_5 < at_1 < at_0_01
+
+
+def test_each_coding_question_starts_with_its_result():
+    for question in "Q2.1", "Q2.2", "Q2.3", "Q3.1", "Q3.2":
+        assert re.search(rf"## {question}: .*\n\n\| {question} result \|", read_page(REPORT))
 
 
 @for_each_dataset
@@ -134,14 +184,11 @@ def test_report_explains_errors_of_laplace(dataset):
     assert (index >= 4460, y[index]) == (True, 0)
     assert set(unseen_words) == set(rows[index]) - {*row for row in rows[:4460]}
     assert counts[[index]] @ (weights * ~is_unseen) < -prior < counts[[index]] @ weights
-    if dataset == COURSE_DIRECTORY:
-        weight, false_positive_count, missed_count = measure_unseen_words(rows, y)
-        laplace = main.metrics_table(main.solve(rows, y)).set_index("model").loc["laplace"]
-        assert (
-            f"adds {weight} to the log-odds of spam, and ignoring them takes the false positives "
-            f"from {laplace.fp:.0f} to {false_positive_count} "
-            f"and the missed spams from {laplace.fn:.0f} to {missed_count}."
-        ) in PROSE
+    weight, false_positive_count, missed_count = measure_unseen_words(rows, y)
+    laplace = main.metrics_table(main.solve(rows, y)).set_index("model").loc["laplace"]
+    assert f"adds about {float(weight):.0f} to the log-odds of spam" in PROSE
+    assert false_positive_count < laplace.fp / 2
+    assert missed_count > laplace.fn
 
 
 @for_each_dataset
@@ -244,8 +291,7 @@ def test_report_metrics_and_comparisons_match_results(dataset):
     ]
     assert [claim for claim in claims if claim not in PROSE] == []
     assert (mle.recall, mle.precision) == (1, pytest.approx(0.25, abs=0.02))
-    if dataset == COURSE_DIRECTORY:
-        assert (forward.accuracy - laplace.accuracy) * 1112 == pytest.approx(1)
+    assert round((forward.accuracy - laplace.accuracy) * 1112) in (1, 2)
 
 
 @for_each_dataset
@@ -270,12 +316,13 @@ def test_report_and_script_give_required_python_and_setup():
             "pip install -r requirements.txt",
         ):
             assert part in text
+    assert "Command Prompt or PowerShell 7" in read_page(REPORT)
     [commands] = find_code_blocks(REPORT, "sh")
     assert commands.endswith("\npython main.py --analysis\n")
 
 
 def test_report_prose_mentions_no_second_dataset():
-    assert re.findall("both datasets|bundled|edition", PROSE, re.IGNORECASE) == []
+    assert re.findall("dataset|bundled|edition|course", PROSE, re.IGNORECASE) == []
 
 
 def test_cited_equation_shows_its_label():
@@ -303,9 +350,13 @@ def test_report_range_matches_other_first_words(dataset):
 
 
 def test_report_prose_has_no_dataset_specific_number():
-    prose = re.sub(r"On the course's files .*?\. ", "", PROSE)
+    # The count for this α is the same on both datasets, and equals one's size of Vr by chance.
+    prose = PROSE.replace(r"$\alpha = 0.01$ classifies 1,097", "")
     numbers = set(re.findall(r"\d[\d,.]*\d", prose.replace("$", " ")))
-    differing = {*cells for cells in RESULTS.values() if len(set(cells)) > 1} - {"10"}  # min_count
+    differing = {*cells for cells in RESULTS.values() if len(set(cells)) > 1} - {
+        "10",
+        "11",
+    }  # k, and 11%
     assert "1,062" in numbers
     assert numbers & differing == set()
 
@@ -379,6 +430,10 @@ def test_report_pseudocode_matches_forward_selection_on_ties(seed):
 
 
 @for_each_dataset
-def test_report_pseudocode_matches_forward_selection_on_datasets(dataset):
-    answers = main.solve(*load_dataset(dataset), min_count=50)
-    assert_pseudocode_matches(**get_selection_inputs(answers))
+def test_retraining_for_each_candidate_and_each_k_gives_same_selections(dataset):
+    answers = main.solve(*load_dataset(dataset))
+    inputs = get_selection_inputs(answers)
+    ranked = answers.frequency.feature_indices
+    scores = [main.score(**inputs, feature_indices=ranked[:k]) for k in range(1, len(ranked) + 1)]
+    assert answers.frequency.accuracy.tolist() == [score / 1112 for score in scores]
+    assert_pseudocode_matches(**inputs)
