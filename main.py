@@ -1884,7 +1884,7 @@ def parse_label_column(table: Table, offset: int, spam_label: str | int | None) 
                 problem = f"expected {spam_label!r} (--spam-label) or one other, got {field!r:.40}"
             elif len(values) == 2 and not any(map(is_missing, values - {"none"})):
                 problem += f"; for other labels, {SPAM_LABEL_ADVICE}"
-            if row_index == 0 and not table.header:
+            if row_index == 0 and not table.header and sum(map(bool, table.rows[line_number])) > 1:
                 problem += "; if this line is the header, add --as-is or --label-column NAME"
             raise table.build_error(line_number, problem)
     y = np.array([labels[names[field]] for field in fields], np.int64)

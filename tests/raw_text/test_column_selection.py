@@ -58,6 +58,16 @@ def test_column_with_up_to_20_values_could_be_the_label(value_count, is_ambiguou
         assert read_rows(rows).startswith("0 go 0/1 go 1/")
 
 
+def test_column_of_many_values_could_be_the_label_if_half_are_labels():
+    def build_table(label_count):
+        rows = [f"{0 if n < label_count else f'c{n}'},{n % 2},go {n}" for n in range(60)]
+        return "/".join(["a,b,text", *rows])
+
+    assert read_rows(build_table(29)).startswith("0 go 0/1 go 1/")
+    with pytest.raises(ValueError, match=r"columns 1 \(a\), 2 \(b\); .*--label-column"):
+        read_rows(build_table(30))
+
+
 def test_indices_and_counts_are_no_label_candidates():
     rows = ",kind,text,links,parts/0,0,a,0,1/1,1,b,1,2/2,0,c,0,3/3,1,d,2,1/4,0,e,3,1"
     assert read_rows(rows) == "0 a/1 b/0 c/1 d/0 e"

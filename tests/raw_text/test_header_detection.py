@@ -89,7 +89,7 @@ AMBIGUOUS_TABLES = [
 def test_ambiguous_first_row_gives_both_answers(rows, record, parameter, name):
     option = parameter.replace("_", "-")
     expected_message = f"line 1, .*--{option} NAME if this line is the header, or --as-is if"
-    for parameters in {}, {"spam_label": "spam"}:
+    for parameters in {}, {"spam_label": "spam"}, {"spam_label": 0}:
         with pytest.raises(ValueError, match=expected_message):
             read_rows(rows, **parameters)
     assert read_rows(rows, **{parameter: name}) == EXPECTED

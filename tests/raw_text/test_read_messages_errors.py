@@ -41,7 +41,7 @@ INVALID_FILES = [
     ("label,text/hma,hello/ham,hi/spam,win", "line 2, 'hma,hello'"),
     ("2,hello/0,hi/1,win", "line 1, '2,hello'"),
     ("NA,hello/ham,hi/spam,win", "line 1, 'NA,hello'"),
-    (",hello/ham,hi/spam,win", "line 1, ',hello'"),
+    (",hello/ham,hi/spam,win", "line 1, ',hello'.*got ''$"),  # No option makes it a header.
     ("hello/hi,ham/win,spam", "line 1, 'hello'"),
     ("text,spam/hi,0/see you,/win,1", "line 3, 'see you,'"),
     ("text,spam/hi,0/text,spam/win,1/a,0/b,0/c,1", "line 3, 'text,spam'"),
