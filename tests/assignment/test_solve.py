@@ -40,7 +40,6 @@ def test_solve_defaults_match_assignment():
     assert repr(answers) == f"Answers(accuracy={answers.accuracy})"
 
 
-@needs_bundled_dataset
 @pytest.mark.parametrize("name", ["alpha", "min_count"])
 def test_command_line_and_help_have_defaults_of_solve(name):
     default = inspect.signature(main.solve).parameters[name].default
@@ -51,6 +50,7 @@ def test_command_line_and_help_have_defaults_of_solve(name):
     )
 
 
+@needs_bundled_dataset
 def test_solve_passes_alpha_to_both_selections():
     rows, y = load_dataset(PROJECT_DIRECTORY)
     answers, counts = main.solve(rows, y, alpha=0.25), build_count_matrix(rows)
