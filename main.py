@@ -30,6 +30,7 @@ import os
 import random
 import re
 import signal
+import string
 import sys
 import textwrap
 import unicodedata
@@ -55,8 +56,17 @@ lazy from matplotlib.font_manager import FontProperties, findfont, get_font
 lazy from numpy.typing import NDArray
 
 __version__ = "4.0.0"
-__all__ = ["read_inputs", "read_messages", "label_value", "tokenize", "solve", "SpamFilter"]
-__all__ += ["metrics_table", "prediction_table", "vocabulary_table"]
+__all__ = [
+    "SpamFilter",
+    "label_value",
+    "metrics_table",
+    "prediction_table",
+    "read_inputs",
+    "read_messages",
+    "solve",
+    "tokenize",
+    "vocabulary_table",
+]
 
 # ==== Part 1. The assignment ======================================================================
 
@@ -603,9 +613,13 @@ def find_missing_class(y: IntArray) -> str | None:
 
 MAX_FILE_SIZE = 100 * 10**6
 DELIMITERS = ",;\t"
-# UTF-32 precedes UTF-16, whose BOM is a prefix of its own.
-UNICODE_ENCODINGS = "utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"
-ENCODINGS_BY_BOM = {"\ufeff".encode(encoding): encoding for encoding in UNICODE_ENCODINGS}
+ENCODINGS_BY_BOM = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",  # Before UTF-16, whose BOM is a prefix of this one.
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
 
 def read_lines(path: Path, encoding: str | None) -> list[str]:
@@ -817,10 +831,12 @@ def read_labels(path: Path, encoding: str | None, as_is: bool) -> IntArray:
     return np.array(labels, np.int64)
 
 
+NAME_START = re.compile(r"[# ]*([a-z_]|[^\0-\x7f])")  # A letter, _ or any non-ASCII character.
+
+
 def is_name(token: str) -> bool:
     """Return whether token is a name, such as `# label`, and not a number or a missing value."""
-    name_start = r"[# ]*([a-z_]|[^\0-\x7f])"  # A letter, _ or any non-ASCII character.
-    return bool(re.match(name_start, token)) and not is_number_or_missing(token)
+    return bool(NAME_START.match(token)) and not is_number_or_missing(token)
 
 
 def align_rows_with_labels(
@@ -849,13 +865,17 @@ COUNT_METRICS = "tp", "fp", "fn", "tn"
 METRIC_NAMES = *COUNT_METRICS, "accuracy", "error_rate", "precision", "recall", "f_measure"
 
 
-def tabulate_metrics(answers: Answers) -> list[list[Any]]:
+def tabulate_metrics(answers: Answers) -> list[list[str | float]]:
     """Return the rows of metrics.csv, header first. With an empty Vr, the selections' are NaN."""
     y_test = answers.y[answers.train_size :]
     predictions = {"always_ham": np.full(len(y_test), False), **answers.predictions}
-    metrics = {name: [math.nan] * len(METRIC_NAMES) for name in ("always_ham", *MODEL_NAMES)}
-    metrics |= {name: compute_metrics(y_pred, y_test) for name, y_pred in predictions.items()}
-    return [["model", *METRIC_NAMES], *([name, *values] for name, values in metrics.items())]
+    rows: list[list[str | float]] = [["model", *METRIC_NAMES]]
+    for name in "always_ham", *MODEL_NAMES:
+        if name in predictions:
+            rows.append([name, *compute_metrics(predictions[name], y_test)])
+        else:
+            rows.append([name, *[math.nan] * len(METRIC_NAMES)])
+    return rows
 
 
 def compute_metrics(y_pred: BoolArray, y_true: IntArray) -> list[float]:
@@ -1103,9 +1123,15 @@ def summarize_files(file_names: Collection[str], output_directory: Path) -> Iter
 
 def format_paragraph(heading: str, text: str, max_lines: int | None = None) -> str:
     """Return text wrapped to 80 columns beside heading, without breaking a path or a word."""
-    wrapper = textwrap.TextWrapper(80, f"{heading:6}", " " * 6, max_lines=max_lines)
-    wrapper.break_long_words = wrapper.break_on_hyphens = False
-    return wrapper.fill(escape_nonprintable(text))
+    return textwrap.fill(
+        escape_nonprintable(text),
+        width=80,
+        initial_indent=f"{heading:6}",
+        subsequent_indent=" " * 6,
+        break_long_words=False,
+        break_on_hyphens=False,
+        max_lines=max_lines,
+    )
 
 
 def escape_nonprintable(text: str) -> str:
@@ -2565,7 +2591,7 @@ def has_numbered_header(messages: list[list[str]]) -> bool:
         return False
     if PANDAS_UNNAMED.fullmatch(header[-1]):  # read_csv took the first message as the header.
         return True
-    prefix = header[-1].rstrip("0123456789")
+    prefix = header[-1].rstrip(string.digits)
     last_tokens = [row[-1] for row in messages[1:] if row]
     prefix_count = sum(token.startswith(prefix) for token in last_tokens)
     if prefix_count > len(last_tokens) / 2:  # The words themselves are numbered, as w0, w1, w2.
