@@ -1908,7 +1908,7 @@ def parse_label_column(table: Table, offset: int, spam_label: str | int | None) 
             problem = f"{EXPECTED_LABEL}, got {field!r:.40}"
             if spam_label is not None:
                 problem = f"expected {spam_label!r} (--spam-label) or one other, got {field!r:.40}"
-            elif len(values) == 2 and not any(map(is_missing, values - {"none"})):
+            elif len(values) == 2 and not any(map(is_missing_label, values)):
                 problem += f"; for other labels, {SPAM_LABEL_ADVICE}"
             if row_index == 0 and not table.header and sum(map(bool, table.rows[line_number])) > 1:
                 problem += "; if this line is the header, add --as-is or --label-column NAME"
@@ -1932,9 +1932,14 @@ def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]
 def map_two_labels(names: list[str], spam_name: str) -> dict[str, int]:
     """Map the names that equal spam_name to spam, and those that equal the first other to ham."""
     spam = label_value(spam_name)
-    values = {name: label_value(name) for name in names if name == "none" or not is_missing(name)}
+    values = {name: label_value(name) for name in names if not is_missing_label(name)}
     ham = next((value for value in values.values() if value != spam), None)
     return {name: int(value == spam) for name, value in values.items() if value in (ham, spam)}
+
+
+def is_missing_label(name: str) -> bool:
+    """Return whether name is a missing value other than none, which can name the ham class."""
+    return is_missing(name) and name != "none"
 
 
 def validate_label_name(table: Table, offset: int, spam_label: str | int | None) -> None:
@@ -2256,8 +2261,9 @@ def find_columns(table: Table, options: TableOptions) -> tuple[int, int]:
     rows = aligned_rows or [row[: width - 1] + row[-1:] for row in table.rows.values()]
     columns = list(zip(*rows, strict=False))
     letter_indices = [i for i, column in enumerate(columns) if has_letters(column)]
-    text_indices = narrow_text_candidates(table, columns, letter_indices)
-    if options.text_column is not None:
+    if options.text_column is None:
+        text_indices = narrow_text_candidates(table, columns, letter_indices)
+    else:
         text_indices = [select_column(table, "text", options.text_column, [])]
     label_candidates = find_label_candidates(table, columns, text_indices)
     label_index = select_column(table, "label", options.label_column, label_candidates)
@@ -2274,9 +2280,11 @@ def find_columns(table: Table, options: TableOptions) -> tuple[int, int]:
 def select_column(table: Table, role: str, key: ColumnKey, candidates: list[int]) -> int:
     """Return the only column whose number or name is key or, without key, the only candidate."""
     parameter = f"{role}_column (--{role}-column)"
-    numbered = [i for i in range(len(table.names)) if str(key).strip() == str(i + 1)]
-    named = [i for i, name in enumerate(table.names) if name == normalize_name(key)]
-    indices = candidates if key is None else numbered or named
+    indices = candidates
+    if key is not None:
+        numbered = [i for i in range(len(table.names)) if str(key).strip() == str(i + 1)]
+        named = [i for i, name in enumerate(table.names) if name == normalize_name(key)]
+        indices = numbered or named
     if len(indices) == 1:
         return indices[0]
     columns = table.describe_columns(indices or range(len(table.names)))

@@ -2,10 +2,8 @@ import contextlib
 import io
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
 from matplotlib.figure import Figure
-from sklearn.decomposition import PCA
 
 import main
 from helpers.datasets import (
@@ -16,8 +14,8 @@ from helpers.datasets import (
     load_dataset,
     write_inputs,
 )
+from helpers.pca import fit_pca
 from helpers.processes import OUTPUT_FILES
-from helpers.sklearn_baseline import build_count_matrix
 
 
 @pytest.fixture
@@ -107,8 +105,5 @@ def bundled_run(tmp_path_factory):
 @pytest.fixture(scope="session")
 def sklearn_pca():
     """Return the two variances and the projections of scikit-learn's PCA of the training set."""
-    train_counts = build_count_matrix(load_dataset(PROJECT_DIRECTORY)[0])[:4460]
-    frequent_features = np.argsort(-np.ravel(train_counts.sum(axis=0)), kind="stable")[:1000]
-    pca = PCA(2, svd_solver="full")
-    z = pca.fit_transform(train_counts[:, frequent_features].toarray())
+    pca, z = fit_pca(load_dataset(PROJECT_DIRECTORY)[0])
     return pca.explained_variance_, z

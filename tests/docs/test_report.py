@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize, stats
-from sklearn.decomposition import PCA
 from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import MultinomialNB
 
@@ -24,6 +23,7 @@ from helpers.datasets import (
 )
 from helpers.markdown import find_code_blocks, parse_tables, read_page
 from helpers.models import get_selection_inputs, to_sparse, train_on_dense
+from helpers.pca import fit_pca
 from helpers.sklearn_baseline import build_count_matrix
 from helpers.tied_corpora import generate_tied_corpus
 
@@ -75,10 +75,8 @@ def compare_selections(predictions):
 
 def measure_components(rows, y):
     """Return the second component's AUC, and the two components' fraction of the variance."""
-    counts = build_count_matrix(rows)[:4460]
-    frequent_features = np.argsort(-np.ravel(counts.sum(axis=0)), kind="stable")[:1000]
-    pca = PCA(2, svd_solver="full")
-    auc = roc_auc_score(y[:4460], pca.fit_transform(counts[:, frequent_features].toarray())[:, 1])
+    pca, z = fit_pca(rows)
+    auc = roc_auc_score(y[:4460], z[:, 1])
     return max(auc, 1 - auc), pca.explained_variance_ratio_.sum()
 
 
@@ -143,6 +141,7 @@ def test_report_table_matches_output_files(dataset, tmp_path, run_cli):
         expected[f"{question} False positives"] = metrics.fp[model]
         expected[f"{question} Missed spams"] = metrics.fn[model]
         expected[f"{question} Holdout estimate"] = statistics[f"{model}_holdout_accuracy"]
+    assert expected["Q3.2 Test accuracy"] == f"{by_k.max():.6f}"
     assert get_result_column(dataset) == {name: str(value) for name, value in expected.items()}
     printed = re.findall(r"\d(?:[\d,.]*\d)?", summary)
     assert [
@@ -291,7 +290,8 @@ def test_report_metrics_and_comparisons_match_results(dataset):
     ]
     assert [claim for claim in claims if claim not in PROSE] == []
     assert (mle.recall, mle.precision) == (1, pytest.approx(0.25, abs=0.02))
-    assert round((forward.accuracy - laplace.accuracy) * 1112) in (1, 2)
+    expected_lead = 2 if dataset == PROJECT_DIRECTORY else 1
+    assert (forward.accuracy - laplace.accuracy) * 1112 == pytest.approx(expected_lead)
 
 
 @for_each_dataset
@@ -350,13 +350,10 @@ def test_report_range_matches_other_first_words(dataset):
 
 
 def test_report_prose_has_no_dataset_specific_number():
-    # The count for this α is the same on both datasets, and equals one's size of Vr by chance.
-    prose = PROSE.replace(r"$\alpha = 0.01$ classifies 1,097", "")
+    # These hold for both datasets, and equal a number of one by chance.
+    prose = PROSE.replace(r"$\alpha = 0.01$ classifies 1,097", "").replace("hold 11%", "")
     numbers = set(re.findall(r"\d[\d,.]*\d", prose.replace("$", " ")))
-    differing = {*cells for cells in RESULTS.values() if len(set(cells)) > 1} - {
-        "10",
-        "11",
-    }  # k, and 11%
+    differing = {*cells for cells in RESULTS.values() if len(set(cells)) > 1} - {"10"}  # min_count
     assert "1,062" in numbers
     assert numbers & differing == set()
 

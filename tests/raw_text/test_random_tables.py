@@ -11,23 +11,18 @@ from helpers.messages_files import read_records
 
 pytestmark = pytest.mark.usefixtures("working_directory")
 
-WORDS = ["win", "café", "nan", "text", "0800", "приз"]
-LABEL_WORDS = ["ham", "spam", "1", "0", "true"]
-PUNCTUATION = [" ", " ", ", ", ",", "; ", "\t", ' "', '" ', "... ", " - "]
+WORDS = ["win", "café", "ham", "spam", "1", "0", "true", "nan", "text", "0800", "приз"]
+PUNCTUATION = [" ", " ", ", ", ",", "; ", "\t", ' "', '" ', "... ", " - ", " -\n- "]
 
 
 def generate_table(rng):
     """Return a random data frame, its label and text columns' names, and its records."""
     labels = [0, 1, *rng.choices([0, 1], k=rng.choice([8, 30, 200]))]
     rng.shuffle(labels)
-    # With both labels and line breaks, a text could contain a record.
-    words, punctuation = rng.choice(
-        [(WORDS + LABEL_WORDS, PUNCTUATION), (WORDS, [*PUNCTUATION, "\n"])]
-    )
-    messages = [["go", *rng.choices(words, k=rng.randrange(6)), "now"] for _ in labels]
+    messages = [["go", *rng.choices(WORDS, k=rng.randrange(6)), "now"] for _ in labels]
     spellings = rng.choice(["ham spam", "0 1", "False True", "0.0 1.0", "Normal Spam"]).split()
     texts = [
-        "go " + "".join(word + rng.choice(punctuation) for word in row[1:]) for row in messages
+        "go " + "".join(word + rng.choice(PUNCTUATION) for word in row[1:]) for row in messages
     ]
     label_name = rng.choice(["label", "v1", "Klasse", "is_spam", "spam"])
     text_name = rng.choice(["text", "v2", "Inhalt", "SMS"])
@@ -61,7 +56,7 @@ WRITERS = ["csv", "pandas", "trailing delimiters"]
 
 
 @pytest.mark.parametrize("writer", WRITERS)
-@pytest.mark.parametrize("seed", range(70))
+@pytest.mark.parametrize("seed", range(100))
 def test_unambiguous_table_needs_no_option(seed, writer):
     rng = random.Random(seed)
     frame, _, expected = generate_table(rng)
