@@ -1921,9 +1921,11 @@ def parse_label_column(table: Table, offset: int, spam_label: str | int | None) 
 
 def map_labels(names: list[str], spam_label: str | int | None) -> dict[str, int]:
     """Map each valid label among names, which are in descending frequency, to its class."""
+    if spam_label is not None:
+        return map_two_labels(names, normalize_name(spam_label))
     labels = parse_labels(names)
-    if spam_label is not None or list(labels) == ["spam"]:
-        return map_two_labels(names, normalize_name(spam_label) or "spam")
+    if list(labels) == ["spam"]:
+        return map_two_labels(names, "spam")
     if len(labels) > 2 and "ham" not in labels:
         labels.pop("spam", None)  # Among 0 and 1, it is a repeated header.
     return labels

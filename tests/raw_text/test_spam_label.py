@@ -86,3 +86,8 @@ def test_unambiguous_column_needs_no_spam_label(rows):
 @pytest.mark.parametrize("name", ["label_normalized", "unsafe", "is_invalid", "unreal", "sham"])
 def test_part_of_a_word_does_not_mean_ham(name):
     assert read_rows(f"text,{name}/hi,0/win,1") == "0 hi/1 win"
+
+
+def test_empty_spam_label_is_rejected():
+    with pytest.raises(ValueError, match="line 3, .*expected '' .*got '0'"):
+        read_rows("text,is_ham/hi,1/win,0", spam_label="")
